@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: lab test lint lessons data
+
+lab: .venv/course
+	$(BIN)/tta-course lab -- $(JUPYTER_ARGS)
+
+test: .venv/course
+	$(BIN)/pytest --nbval
+
+lint: .venv/tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+lessons: .venv/course
+	$(BIN)/python -m tools.store_lessons $(ONLY)
+
+data: .venv/tools
+	$(BIN)/python -m tools.rebuild_denoising
+
+# These files record what is installed, so that make installs again only after a change.
+.venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*)
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer: run make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/tools: tools/requirements.txt .venv/course
+	$(BIN)/python -m pip install --quiet -r tools/requirements.txt
+	touch $@

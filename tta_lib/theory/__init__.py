@@ -1,0 +1,1 @@
+"""The mathematics, one module a topic. Equation numbers are the paper's."""
