@@ -1,0 +1,1 @@
+"""Maintainers' tools, behind make targets. They are not part of the wheel."""

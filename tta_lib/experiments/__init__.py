@@ -1,0 +1,1 @@
+"""Real data, views and small models for the lessons."""
