@@ -1,0 +1,65 @@
+"""Each exercise as a student meets it: blank, solved from the folded solution, and wrong."""
+
+import itertools
+import re
+
+import nbformat
+import numpy as np
+import pytest
+
+import tta_lib as tta
+from tta_lib.course import files
+from tta_lib.exercises import find
+
+
+def tagged(cell, tag):
+    return tag in cell.metadata.get("tags", [])
+
+
+def exercises_in(path):
+    cells = nbformat.read(path, as_version=4).cells
+    for cell, following in itertools.pairwise(cells):
+        if cell.cell_type == "code" and tagged(cell, "exercise"):
+            yield re.search(r'check\("([\d.]+)"', cell.source)[1], (cell, following)
+
+
+EXERCISES = dict(pair for path in files.lessons() for pair in exercises_in(path))
+each_exercise = pytest.mark.parametrize("number", EXERCISES)
+
+
+def run(source):
+    """Solutions may lean on numpy and the library, and import anything else themselves."""
+    feedback = []
+    names = {"np": np, "tta": tta, "check": lambda n, x: feedback.append(find(n).grade(x))}
+    exec(source, names)
+    return feedback[-1]
+
+
+@each_exercise
+def test_the_blank_is_unanswered(number):
+    assert run(EXERCISES[number][0].source).status == "unanswered"
+
+
+@each_exercise
+def test_the_folded_solution_is_correct(number):
+    blank, solution = EXERCISES[number]
+    assert tagged(solution, "solution") and solution.source.startswith("<details><summary>")
+    code = re.search(r"```python\n(.*?)```", solution.source, re.DOTALL)[1]
+    feedback = run("\n".join([blank.source, code, blank.source.splitlines()[-1]]))
+    assert feedback.status == "correct", feedback.message
+
+
+@each_exercise
+def test_each_usual_mistake_earns_its_own_hint(number):
+    exercise = find(number)
+    assert exercise.mistakes
+    assert len(exercise.cases) >= 3 or not callable(exercise.answer)
+    for hint, mistake in exercise.mistakes.items():
+        assert exercise.grade(mistake) == ("wrong", f"not yet. {hint}")
+
+
+@pytest.mark.parametrize("path", files.lessons()[1:], ids=lambda path: path.stem)
+def test_each_lesson_has_three_exercises_of_its_own(path):
+    numbers = [number for number, _ in exercises_in(path)]
+    assert len(numbers) >= 3
+    assert numbers == [f"{int(path.name[:2])}.{i + 1}" for i in range(len(numbers))]

@@ -1,0 +1,116 @@
+"""The `tta-course` command."""
+
+import argparse
+import io
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tta_lib.course import files
+
+DEFAULT_DIRECTORY = Path("tta-course-lessons")
+
+
+def copy(arguments: argparse.Namespace) -> int:
+    copied = files.copy_lessons(arguments.directory, solutions=not arguments.no_solutions)
+    print(f"Wrote {len(copied.written)} lessons to {arguments.directory}.")
+    for path in copied.kept:
+        caution = " It may still hold solutions." if arguments.no_solutions else ""
+        print(f"Kept your {path.name}; move it away to get a fresh copy.{caution}")
+    return 0
+
+
+def lab(arguments: argparse.Namespace) -> int:
+    directory = arguments.directory
+    if directory is None:
+        directory = files.lessons_directory() if files.in_checkout() else DEFAULT_DIRECTORY
+    if directory.resolve() != files.lessons_directory():
+        files.copy_lessons(directory)
+        print(f"Your lessons are in {directory}.", flush=True)
+    command = jupyter_command(directory, arguments.jupyter_arguments)
+    if os.name == "nt":  # Windows has no exec
+        return subprocess.call(command)
+    os.execv(command[0], command)
+
+
+def jupyter_command(directory: Path, extra: list[str]) -> list[str]:
+    """Jupyter's own defaults stand: it listens on loopback and asks for its token."""
+    defaults = {
+        "--ServerApp.root_dir": directory.resolve(),
+        "--LabApp.default_url": f"/lab/tree/{files.lessons(directory)[0].name}",
+    }
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        defaults["--ServerApp.allow_root"] = True
+    # Jupyter refuses an option that is given twice.
+    aliases = {"--allow-root": "--ServerApp.allow_root", "--notebook-dir": "--ServerApp.root_dir"}
+    given = {aliases.get(name, name) for name, *_ in (word.split("=") for word in extra)}
+    options = [f"{name}={value}" for name, value in defaults.items() if name not in given]
+    return [sys.executable, "-m", "jupyterlab", *options, *extra]
+
+
+def check(arguments: argparse.Namespace) -> int:
+    from tta_lib.course.running import LessonError, run_lesson
+
+    lessons, failures = files.lessons(arguments.directory), 0
+    for number, path in enumerate(lessons, 1):
+        print(f"[{number}/{len(lessons)}] {path.name} ", end="", flush=True)
+        start = time.perf_counter()
+        try:
+            run_lesson(path)
+            print(f"ok ({time.perf_counter() - start:.0f} s)")
+        except LessonError as error:
+            failures += 1
+            print(f"FAILED\n{error}")
+    print(f"{len(lessons) - failures} of {len(lessons)} lessons ran to the end.")
+    return 1 if failures else 0
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("tta-course", description="A course on test-time augmentation")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser(
+        "lab", help="open the course in JupyterLab", usage="%(prog)s [DIR] [-- JUPYTER_ARGS]"
+    )
+    command.add_argument(
+        "directory",
+        nargs="?",
+        type=Path,
+        metavar="DIR",
+        help=f"where your copy lives (default: the checkout's lessons, or ./{DEFAULT_DIRECTORY})",
+    )
+    command.set_defaults(run=lab)
+
+    command = commands.add_parser("copy", help="copy the lessons, keeping any that you changed")
+    command.add_argument("directory", type=Path, metavar="DIR")
+    command.add_argument("--no-solutions", action="store_true", help="make the handout")
+    command.set_defaults(run=copy)
+
+    command = commands.add_parser("check", help="run every lesson, and name any cell that fails")
+    command.add_argument(
+        "directory", nargs="?", type=Path, metavar="DIR", help="check this copy of the lessons"
+    )
+    command.set_defaults(run=check)
+    return parser
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    split = words.index("--") if words[:1] == ["lab"] and "--" in words else len(words)
+    arguments = make_parser().parse_args(words[:split])
+    arguments.jupyter_arguments = words[split + 1 :]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack Greek letters
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        return arguments.run(arguments)
+    except (ValueError, OSError) as error:
+        print(f"tta-course: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The lessons as files: find, copy, run and save them."""

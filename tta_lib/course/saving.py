@@ -1,0 +1,37 @@
+"""Keep the still pictures in a saved lesson, and drop the live widgets.
+
+A saved widget view outlives its kernel, and the lesson then opens with "model not found"
+where the picture should be. As a Jupyter Server extension, this module cleans each save.
+"""
+
+from typing import Any
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def drop_widgets(notebook: Any) -> None:
+    """Only the course's own outputs are touched: anyone else's widgets stay, with their state."""
+    views = [
+        output
+        for cell in notebook.get("cells", [])
+        for output in cell.get("outputs", [])
+        if WIDGET_VIEW in output.get("data", {})
+    ]
+    ours = [output for output in views if "tta_course" in output.get("metadata", {})]
+    for output in ours:
+        del output["data"][WIDGET_VIEW]
+    if ours and len(ours) == len(views):
+        notebook.get("metadata", {}).pop("widgets", None)
+
+
+def _before_save(model: dict[str, Any], **_: Any) -> None:
+    if model.get("type") == "notebook" and model.get("content"):
+        drop_widgets(model["content"])
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    server.contents_manager.register_pre_save_hook(_before_save)

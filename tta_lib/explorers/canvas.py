@@ -1,0 +1,95 @@
+"""A figure that is built once, and then only has its moving marks redrawn."""
+
+import io
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from IPython.display import display
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
+from numpy.typing import NDArray
+
+from tta_lib.explorers import png
+from tta_lib.explorers.theme import DPI, WIDTH, themed
+
+Numbers = SimpleNamespace
+Update = Callable[[Numbers], str]
+Draw = Callable[[Figure], Update]
+
+LINE = 0.3  # inches for the title, and again for the readout under it
+
+
+def titled_figure(title: str, height: float, header_lines: int) -> Figure:
+    layout = ConstrainedLayoutEngine(rect=(0, 0, 1, 1 - header_lines * LINE / height), w_pad=0.08)
+    figure = Figure(figsize=(WIDTH, height), dpi=DPI, layout=layout)
+    FigureCanvasAgg(figure)
+    figure.text(0.5, 1 - 0.75 * LINE / height, title, ha="center", size=14, weight="bold")
+    return figure
+
+
+class Canvas:
+    def __init__(self, title: str, height: float, draw: Draw) -> None:
+        with themed():
+            self.figure = titled_figure(title, height, header_lines=2)
+            self._readout = self.figure.text(
+                0.5, 1 - 1.7 * LINE / height, "", ha="center", animated=True, parse_math=False
+            )
+            self._update = draw(self.figure)
+            moving = self.figure.findobj(lambda artist: artist.get_animated())
+            self.moving = sorted(moving, key=lambda artist: artist.get_zorder())
+            self._agg: Any = self.figure.canvas
+            self._background = self._draw_background()
+
+    def _draw_background(self) -> Any:
+        shown = [artist for artist in self.moving if artist.get_visible()]
+        for artist in shown:  # matplotlib would otherwise paint animated images into it
+            artist.set_visible(False)
+        self._agg.draw()
+        self.figure.set_layout_engine("none")
+        for artist in shown:
+            artist.set_visible(True)
+        return self._agg.copy_from_bbox(self.figure.bbox)
+
+    def move(self, numbers: Numbers) -> str:
+        """Give the marks new data, and return the line of text that sums it up."""
+        readout = self._update(numbers)
+        self._readout.set_text(readout)
+        return readout
+
+    def pixels(self) -> NDArray[np.uint8]:
+        self._agg.restore_region(self._background)
+        for artist in self.moving:
+            self.figure.draw_artist(artist)
+        return np.asarray(self._agg.buffer_rgba())
+
+    def export(self, file_format: str, dpi: float = 2 * DPI) -> bytes:
+        """A full redraw, in any format that matplotlib writes."""
+        for artist in self.moving:
+            artist.set_animated(False)
+        with themed(), io.BytesIO() as buffer:
+            self.figure.savefig(buffer, format=file_format, dpi=dpi)
+            return buffer.getvalue()
+
+
+def publish(
+    pixels: NDArray[np.uint8], description: str, bundle: Any = None, metadata: Any = None
+) -> None:
+    """Display a picture with its description, which is what a saved notebook keeps."""
+    still = {"image/png": png.as_base64(png.compact(pixels)), "text/plain": description}
+    metadata = {"image/png": {"alt": description}, **(metadata or {})}
+    display(still | (bundle or {}), metadata=metadata, raw=True)
+
+
+@contextmanager
+def picture(title: str, description: str, height: float = 3.8) -> Iterator[Figure]:
+    """A figure without sliders: draw on it inside the block, and it is shown at the end."""
+    with themed():
+        figure = titled_figure(title, height, header_lines=1)
+        yield figure
+        agg: Any = figure.canvas
+        agg.draw()
+    publish(np.asarray(agg.buffer_rgba()), f"{title}. {description}")

@@ -1,0 +1,16 @@
+"""Find the explorers that the lessons declare."""
+
+import importlib
+import pkgutil
+
+from tta_lib import explorers
+from tta_lib.explorers.explorer import Explorer
+
+
+def all_explorers() -> dict[str, Explorer]:
+    found: dict[str, Explorer] = {}
+    for module in pkgutil.iter_modules(explorers.__path__, f"{explorers.__name__}."):
+        if ".lesson" in module.name:
+            members = vars(importlib.import_module(module.name)).values()
+            found |= {member.name: member for member in members if isinstance(member, Explorer)}
+    return found

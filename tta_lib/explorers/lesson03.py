@@ -1,0 +1,165 @@
+"""Figures of lesson 03: what averaging removes, and what it cannot."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from tta_lib.experiments.simulation import correlate, mean_and_margin, normal_draws
+from tta_lib.explorers import marks, theme
+from tta_lib.explorers.canvas import Numbers, Update, picture
+from tta_lib.explorers.controls import slider, steps
+from tta_lib.explorers.explorer import Explorer
+from tta_lib.theory.checks import Array
+
+MOST_VIEWS = 32
+SIMULATED = np.array([1, 2, 4, 8, 16, 32])
+EXAMPLES = 1000
+SHOWN = 10
+
+
+def _floor(m: int, rho: float, seed: int) -> Numbers:
+    draws = normal_draws(seed, MOST_VIEWS, EXAMPLES)
+    counts = np.arange(1, MOST_VIEWS + 1)
+    counts = counts[1 + (counts - 1) * rho >= -1e-12]
+    simulated = SIMULATED[: np.searchsorted(SIMULATED, counts[-1], side="right")]
+    losses = np.stack([correlate(draws[:k], rho).mean(axis=0) ** 2 for k in simulated])
+    return Numbers(
+        m=m,
+        rho=rho,
+        counts=counts,
+        risks=np.maximum(rho + (1 - rho) / counts, 0),
+        simulation=(simulated, *mean_and_margin(losses)),
+        errors=correlate(draws[:m, :SHOWN], rho) if m <= counts[-1] else None,
+    )
+
+
+def _draw_floor(figure: Figure) -> Update:
+    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
+    marks.log_ticks(left, "x", SIMULATED.tolist())
+    left.set(xlim=(0.9, 36), ylim=(-0.04, 1.3), xlabel="number of views m", ylabel="risk")
+    left.axhline(1, color=theme.MEAN_VIEW.color, ls=theme.MEAN_VIEW.dash, label="mean view")
+    curve = marks.line(left, theme.UNIFORM, "uniform TTA")
+    simulation = marks.error_bars(left, theme.UNIFORM, "simulated, 95%", mfc="white")
+    level = marks.line(left, theme.GUIDE, "floor ρ")
+    here = marks.cursor(left, theme.UNIFORM)
+
+    examples = np.arange(1, SHOWN + 1)
+    right.set(xlim=(0.3, SHOWN + 0.7), ylim=(-4.5, 4.5), xlabel="example", ylabel="error")
+    right.axhline(0, color="black", lw=0.8)
+    views = marks.points(right, theme.GUIDE, "one view", ms=4, alpha=0.6, gid=marks.MAY_LEAVE)
+    average = marks.points(right, theme.UNIFORM, "average", marker="_", ms=20, mew=4)
+    marks.legend(figure, columns=6)
+
+    def update(v: Numbers) -> str:
+        curve.set_data(v.counts, v.risks)
+        simulation(*v.simulation)
+        level.set_data([1, MOST_VIEWS], [v.rho if v.rho >= 0 else np.nan] * 2)
+        if v.errors is None:
+            for mark in (here, views, average):
+                mark.set_data([], [])
+            return f"No {v.m} views can share ρ = {v.rho:g}: at most {v.counts[-1]} can."
+        here.set_data([v.m], [v.risks[v.m - 1]])
+        views.set_data(np.tile(examples, v.m), v.errors.ravel())
+        average.set_data(examples, v.errors.mean(axis=0))
+        return f"m = {v.m}, ρ = {v.rho:g}: the risk falls from 1 to {v.risks[v.m - 1]:.4g}"
+
+    return update
+
+
+floor = Explorer(
+    name="lesson03.floor",
+    title="More views cannot take the risk below ρ",
+    description="Left: the risk of the average against the number of views, in theory and "
+    "simulated. Right: the errors of the views on ten examples, and their average.",
+    controls={
+        "m": slider("views m", range(1, MOST_VIEWS + 1), 8),
+        "rho": slider("correlation ρ", steps(-0.5, 1, 0.05), 0.3),
+    },
+    presets={
+        "Theorem 3.2": {"rho": 0},
+        "Like real views": {"rho": 0.75},
+        "Errors that cancel": {"m": 5, "rho": -0.25},
+    },
+    compute=_floor,
+    draw=_draw_floor,
+    random=True,
+)
+
+
+def _shared_parts(m: int, noise: float, bias: float, seed: int) -> Numbers:
+    draws = normal_draws(seed, MOST_VIEWS + 1, EXAMPLES)
+    own = np.stack([draws[:k].mean(axis=0) for k in SIMULATED])
+    losses = (bias - noise * draws[-1] + own) ** 2
+    return Numbers(m=m, noise=noise**2, bias=bias**2, simulation=mean_and_margin(losses))
+
+
+def _draw_shared_parts(figure: Figure) -> Update:
+    axes = figure.subplots()
+    marks.log_ticks(axes, "x", SIMULATED.tolist())
+    axes.set(xlim=(0.95, 34), ylim=(0, 3.7), xlabel="number of views m", ylabel="risk of TTA")
+    noise = marks.area(axes, theme.GUIDE, "label noise σ²", alpha=0.8)
+    bias = marks.area(axes, theme.VERMILION, "shared bias b²", alpha=0.55)
+    own = marks.area(axes, theme.SKY, "own errors 1/m", alpha=0.3)
+    curve = marks.line(axes, theme.UNIFORM, "uniform TTA")
+    simulation = marks.error_bars(axes, theme.UNIFORM, "simulated, 95%", mfc="white")
+    here = marks.cursor(axes, theme.UNIFORM)
+    marks.legend(figure)
+    counts = np.geomspace(1, MOST_VIEWS, 40)
+
+    def update(v: Numbers) -> str:
+        shared = v.noise + v.bias
+        noise.set_path(marks.band(counts, 0, v.noise))
+        bias.set_path(marks.band(counts, v.noise, shared))
+        own.set_path(marks.band(counts, shared, shared + 1 / counts))
+        curve.set_data(counts, shared + 1 / counts)
+        simulation(SIMULATED, *v.simulation)
+        here.set_data([v.m], [shared + 1 / v.m])
+        return (
+            f"risk {shared + 1 / v.m:.2f} = noise {v.noise:.2f} + bias {v.bias:.2f} "
+            f"+ own {1 / v.m:.2f};  ρ = {shared / (shared + 1):.2f}"
+        )
+
+    return update
+
+
+shared_parts = Explorer(
+    name="lesson03.shared_parts",
+    title="Averaging shrinks only the errors that the views do not share",
+    description="The risk against the number of views, as three stacked layers. Label noise and "
+    "shared bias stay level, and the views' own errors thin out.",
+    controls={
+        "m": slider("views m", range(1, MOST_VIEWS + 1), 8),
+        "noise": slider("label noise σ", steps(0, 1, 0.1), 0.7),
+        "bias": slider("shared bias b", steps(0, 1, 0.1), 0.5),
+    },
+    presets={"Nothing shared": {"noise": 0, "bias": 0}, "Noisy labels": {"noise": 1, "bias": 0}},
+    compute=_shared_parts,
+    draw=_draw_shared_parts,
+    random=True,
+)
+
+
+def real_floor(gamma: Array, names: Sequence[str], risks: Sequence[Sequence[float]]) -> None:
+    """`risks[k - 1]` holds the risk of every subset of k views."""
+    m, mean_risk = len(gamma), np.trace(gamma) / len(gamma)
+    shared = gamma[~np.eye(m, dtype=bool)].mean()
+    with picture(
+        "Real views share most of their error",
+        "Left: the matrix Γ of the denoiser, large everywhere. Right: the risk of every subset "
+        "of views against its size, far above the curve of uncorrelated errors.",
+        height=4.2,
+    ) as figure:
+        left, right = figure.subplots(1, 2)
+        figure.colorbar(left.imshow(gamma, vmin=0, cmap="viridis"), label="Γ (grey levels²)")
+        left.set_yticks(range(m), [f"{name}  {i}" for i, name in enumerate(names, 1)])
+        left.set_xticks(range(m), map(str, range(1, m + 1)))
+        left.set_xlabel("view")
+        counts, blue = np.linspace(1, m, 60), theme.UNIFORM.color
+        sizes = np.repeat(range(1, m + 1), [len(row) for row in risks])
+        right.plot(sizes, np.concatenate(risks), "o", ms=5, c=blue, mfc="w", label="a subset")
+        right.plot(counts, shared + (mean_risk - shared) / counts, c=blue, label="formula")
+        right.axhline(shared, c=theme.GUIDE.color, ls=":", label="floor")
+        right.plot(counts, mean_risk / counts, "--", c=theme.GREEN.color, label="if uncorrelated")
+        right.set(xlabel="number of views averaged", ylabel="risk (grey levels²)", ylim=(0, None))
+        marks.legend(figure)

@@ -1,0 +1,94 @@
+"""Marks that move. Each is made once, empty, and given new data on every move."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.ticker import NullLocator
+from numpy.typing import ArrayLike
+
+from tta_lib.explorers.theme import Look
+
+# A mark with this gid may run off its axes, as a curve with a pole must. No other may.
+MAY_LEAVE = "may-leave"
+
+
+def line(axes: Axes, look: Look, label: str | None = None, **style: Any) -> Line2D:
+    """Theory. Move it with `set_data`."""
+    style = {"color": look.color, "linestyle": look.dash, **style}
+    return axes.plot([], [], label=label, animated=True, **style)[0]
+
+
+def points(axes: Axes, look: Look, label: str | None = None, **style: Any) -> Line2D:
+    return line(axes, look, label, **{"linestyle": "", "marker": look.marker, **style})
+
+
+def cursor(axes: Axes, look: Look, label: str | None = None) -> Line2D:
+    """A ring around the place where the sliders stand."""
+    return points(axes, look, label, marker="o", ms=16, mfc="none", mew=2.2, clip_on=False)
+
+
+def error_bars(
+    axes: Axes, look: Look, label: str | None = None, **style: Any
+) -> Callable[[ArrayLike, ArrayLike, ArrayLike], None]:
+    """Simulation. Call the result with x, y and a half-width, or distances (below, above)."""
+    bars = line(axes, look, linestyle="-", linewidth=1.5, gid=style.get("gid"))
+    centres = points(axes, look, label, **style)
+
+    def move(x: ArrayLike, y: ArrayLike, reach: ArrayLike) -> None:
+        x, y = np.atleast_1d(x), np.atleast_1d(y)
+        below, above = np.broadcast_to(reach, (2, len(x)))
+        gaps = np.full(len(x), np.nan)
+        bars.set_data(np.repeat(x, 3), np.column_stack([y - below, y + above, gaps]).ravel())
+        centres.set_data(x, y)
+
+    return move
+
+
+def area(axes: Axes, look: Look, label: str | None = None, **style: Any) -> PathPatch:
+    """A filled shape. Move it with `set_path(band(...))` or `set_path(bars(...))`."""
+    style = {"facecolor": look.color, "linewidth": 0, **style}
+    patch = PathPatch(Path(np.empty((0, 2))), label=label, animated=True, **style)
+    axes.add_artist(patch)
+    return patch
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike) -> Path:
+    x, low, high = np.broadcast_arrays(x, low, high)
+    return Path(np.column_stack([np.r_[x, x[::-1]], np.r_[low, high[::-1]]]))
+
+
+def bars(x: ArrayLike, top: ArrayLike, width: ArrayLike = 0.7, bottom: ArrayLike = 0) -> Path:
+    x, top, width, bottom = np.broadcast_arrays(np.atleast_1d(x), top, width, bottom)
+    left, right = x - width / 2, x + width / 2
+    corners = np.array([[left, bottom], [left, top], [right, top], [right, bottom]])
+    return Path.make_compound_path_from_polys(corners.transpose(2, 0, 1))
+
+
+def note(axes: Axes, x: float, y: float, **style: Any) -> Text:
+    """Changing text at a fraction of the axes. It is plain text: mathtext is slow to draw."""
+    style = {"ha": "center", "va": "center", "transform": axes.transAxes, **style}
+    return axes.text(x, y, "", animated=True, parse_math=False, **style)
+
+
+def log_ticks(axes: Axes, which: str, ticks: Sequence[float]) -> None:
+    """A logarithmic "x" or "y" axis, labelled with ordinary numbers."""
+    axes.set(**{f"{which}scale": "log"})
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_ticks(ticks, [f"{tick:,g}" for tick in ticks])
+    axis.set_minor_locator(NullLocator())
+
+
+def legend(figure: Figure, columns: int = 5) -> None:
+    """One legend under the axes, where no moving mark can cross it."""
+    entries: dict[str, Any] = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    figure.legend(list(entries.values()), list(entries), loc="outside lower center", ncols=columns)
