@@ -9,6 +9,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
+from traitlets import Unicode
 
 from tta_lib.course.saving import WIDGET_VIEW
 from tta_lib.explorers import png
@@ -20,6 +21,11 @@ from tta_lib.explorers.explorer import Explorer, Position
 _shown_by_cell: dict[str, list[tuple[str, "LiveExplorer"]]] = defaultdict(list)
 
 
+class Picture(widgets.Image):
+    # The browser side of ipywidgets reads this when given a tooltip, and fails without it.
+    description = Unicode("").tag(sync=True)
+
+
 class LiveExplorer:
     def __init__(self, explorer: Explorer, start: Position) -> None:
         self.explorer, self.start = explorer, start
@@ -27,7 +33,7 @@ class LiveExplorer:
         self.canvas = explorer.canvas()
         width, height = self.canvas.figure.canvas.get_width_height()
         # The size is declared so that the page keeps its layout while a picture loads.
-        self.image = widgets.Image(
+        self.image = Picture(
             width=width,
             height=height,
             layout={"max_width": "100%", "height": "auto", "margin": "0"},
