@@ -1,5 +1,7 @@
 """The mathematics of test-time augmentation, after Kimura (arXiv:2402.06892)."""
 
+from tta_lib.diagnosis.analysis import diagnose
+from tta_lib.diagnosis.files import load_predictions
 from tta_lib.theory.ambiguity import ambiguity_decomposition
 from tta_lib.theory.redundancy import (
     greedy_pruning,
@@ -13,9 +15,11 @@ from tta_lib.theory.weights import closed_form_weights, optimal_weights
 __all__ = [
     "ambiguity_decomposition",
     "closed_form_weights",
+    "diagnose",
     "equicorrelated_gamma",
     "gamma_matrix",
     "greedy_pruning",
+    "load_predictions",
     "optimal_weights",
     "redundancy_probability",
     "redundancy_sides",

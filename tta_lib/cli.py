@@ -2,13 +2,17 @@
 
 import argparse
 import io
+import json
 import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+import tta_lib
 from tta_lib.course import files
+from tta_lib.diagnosis import page
+from tta_lib.diagnosis.sample import KINDS
 
 DEFAULT_DIRECTORY = Path("tta-course-lessons")
 
@@ -67,6 +71,29 @@ def check(arguments: argparse.Namespace) -> int:
     return 1 if failures else 0
 
 
+def diagnose(arguments: argparse.Namespace) -> int:
+    if arguments.html:
+        require_free_for_report(arguments.html)
+    data = tta_lib.load_predictions(arguments.file, kind=arguments.kind, target=arguments.target)
+    diagnosis = tta_lib.diagnose(**data._asdict(), progress=True)
+    if arguments.html:
+        files.write_whole(arguments.html, diagnosis.to_html().encode())
+    print(json.dumps(diagnosis.to_dict(), allow_nan=False) if arguments.json else diagnosis)
+    return 0
+
+
+def require_free_for_report(path: Path) -> None:
+    """The one file that a report may replace is an earlier report."""
+    if not path.parent.is_dir():
+        raise ValueError(f"--html is {path}, but there is no folder {path.parent}.")
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(page.OPENING)) == page.OPENING.encode():
+                return
+    if path.exists():
+        raise ValueError(f"{path} exists and is not an earlier report; give --html a new name.")
+
+
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("tta-course", description="A course on test-time augmentation")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -93,6 +120,14 @@ def make_parser() -> argparse.ArgumentParser:
         "directory", nargs="?", type=Path, metavar="DIR", help="check this copy of the lessons"
     )
     command.set_defaults(run=check)
+
+    command = commands.add_parser("diagnose", help="find out whether TTA helps your own model")
+    command.add_argument("file", type=Path, metavar="FILE", help="an .npz archive, or a table")
+    command.add_argument("--kind", choices=KINDS, help="what the predictions are")
+    command.add_argument("--target", metavar="COLUMN", help="a table's column of true values")
+    command.add_argument("--json", action="store_true", help="print JSON instead of text")
+    command.add_argument("--html", type=Path, metavar="OUT", help="also write the report as a page")
+    command.set_defaults(run=diagnose)
     return parser
 
 

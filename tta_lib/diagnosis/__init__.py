@@ -1,0 +1,1 @@
+"""Does TTA help your model? Read its predictions, diagnose them, and report."""

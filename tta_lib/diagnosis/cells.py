@@ -1,0 +1,150 @@
+"""From the bytes of a table, however it was saved, to cells that know their place.
+
+A frame here holds stripped text. Its index is the line in the file, counted from 1.
+"""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from tta_lib.theory.checks import Array
+
+LONGEST_PREAMBLE = 200  # lines
+NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+THOUSANDS = re.compile(r"[-+]?([1-9]\d{0,2},)?\d{3}|[-+]?\d{1,2}")
+
+
+def read_cells(data: bytes, targets: Sequence[str]) -> tuple[pd.DataFrame, str]:
+    """The rows under the header, which is found by its target column, and their separator."""
+    lines = re.split(r"\r*\n|\r", _decode(data))
+    top, separator = _find_header(lines, targets)
+    header = _split(lines[top].lstrip("# "), separator)
+    for number, line in enumerate(lines[:top], 1):
+        cells = _split(line, separator)
+        if len(cells) >= len(header) and sum(map(_is_number, cells)) > 1 and line[0] != "#":
+            raise ValueError(f"line {number} holds data; expected it under the header.")
+    rows = {
+        number: line
+        for number, line in enumerate(lines[top + 1 :], top + 2)
+        if line.strip(f'{separator} \t\xa0\x1a"')
+        and not (line.startswith("#") and separator not in line)
+    }
+    if not rows:
+        raise ValueError(f"no rows follow the header on line {top + 1}; expected examples.")
+    for number, line in rows.items():  # an open quote would swallow the rows after it
+        if line.count('"') % 2 and _split(f"{line}{separator}.", separator)[-1] != ".":
+            raise ValueError(f"line {number} opens a quote; expected it to close on that line.")
+    width = max(len(header), 1 + max(line.count(separator) for line in rows.values()))
+    frame = pd.read_csv(
+        io.StringIO("\n".join(rows.values())),
+        sep=separator,
+        names=range(width),
+        dtype=object,
+        na_filter=False,
+        skipinitialspace=True,
+    ).map(str.strip)
+    return _name_columns(frame.set_axis(list(rows)), header), separator
+
+
+def _decode(data: bytes) -> str:
+    encodings = ["utf-8-sig", "cp1252"]
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings:
+        try:
+            if "\0" not in (text := data.decode(encoding)):
+                return text
+        except UnicodeDecodeError:
+            continue
+    raise ValueError("it is not text in UTF-8, UTF-16 or cp1252; expected a table or an .npz file.")
+
+
+def _split(line: str, separator: str) -> list[str]:
+    try:
+        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # far too long to be a cell
+        return [line]
+    return [cell.strip() for cell in cells]
+
+
+def _is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(cell) is not None
+
+
+def _find_header(lines: list[str], targets: Sequence[str]) -> tuple[int, str]:
+    """Of the lines that name a target, the one with the most names. It may be a comment."""
+    candidates = []
+    for number, line in enumerate(lines[:LONGEST_PREAMBLE]):
+        for separator in ",;\t ":
+            cells = _split(line.lstrip("# "), separator)
+            if len(cells) > 1 and any(cell.casefold() in targets for cell in cells):
+                names = sum(cell != "" and not _is_number(cell) for cell in cells)
+                below = next((row for row in lines[number + 1 : number + 20] if row.strip()), "")
+                heads_data = any(map(_is_number, _split(below, separator)))
+                if separator != " " or line.startswith('"'):  # as R's write.table has it
+                    rank = (heads_data, not line.startswith("#"), names, -number)
+                    candidates.append((rank, number, separator))
+    if not candidates:
+        first = next((line for line in lines if line.strip()), None)
+        raise ValueError(
+            ("it is empty" if first is None else f"it begins {first[:60]!r} and has no target")
+            + f"; expected a header with a column {' or '.join(map(repr, targets))}, and commas, "
+            "semicolons or tabs between columns. Name another column with --target."
+        )
+    return max(candidates)[1:]
+
+
+def _name_columns(frame: pd.DataFrame, header: list[str]) -> pd.DataFrame:
+    filled = frame != ""
+    first = frame[0]
+    # R's write.table leaves its row names out of the header.
+    one_more = len(header) < frame.shape[1] and filled[len(header)].all() and header[-1]
+    if one_more and first.is_unique and all(c.isdigit() or not _is_number(c) for c in first):
+        header = ["", *header]
+    header = ["" if re.fullmatch(r"Unnamed: 0(\.\d+)?", name) else name for name in header]
+    named: dict[int, str] = {}
+    for column in frame.columns:
+        name = header[column] if column < len(header) else ""
+        if name.casefold() in map(str.casefold, named.values()):
+            raise ValueError(f"column {column + 1} repeats {name!r}; expected each name once.")
+        if name:
+            named[column] = name
+        elif named and filled[column].any():  # unnamed columns in front are an index
+            line = filled[column].idxmax()
+            raise ValueError(
+                f"line {line}, column {column + 1} holds {frame.at[line, column]!r} under no name; "
+                "expected a name in the header for each column."
+            )
+    return frame[list(named)].rename(columns=named)
+
+
+def refuse(frame: pd.DataFrame, wrong: object, expected: str) -> None:
+    """Raise for the first cell that is `wrong`, if there is one."""
+    for row, column in np.argwhere(np.reshape(np.asarray(wrong), frame.shape))[:1]:
+        cell = frame.iat[row, column]
+        raise ValueError(
+            f"line {frame.index[row]}, column {frame.columns[column]!r} "
+            f"{f'holds {cell[:40]!r}' if cell else 'is empty'}; expected {expected}."
+        )
+
+
+def as_floats(frame: pd.DataFrame, separator: str) -> Array:
+    """One decimal mark serves the whole table, and nothing is guessed from 1,234."""
+    cells = [cell.replace("−", "-") for cell in frame.to_numpy().ravel()]
+    values = np.array([float(c.replace(",", ".")) if _is_number(c) else np.nan for c in cells])
+    refuse(frame, ~np.isfinite(values), "a finite number, with no unit or thousands separator")
+    commas = ["," in cell for cell in cells]
+    if any(commas):
+        points = ["." in cell for cell in cells]
+        if any(points):
+            refuse(frame, min(commas, points, key=sum), "one decimal mark throughout the table")
+        if separator != ";" and all(map(THOUSANDS.fullmatch, cells)):
+            refuse(frame, commas, "a decimal point, since this comma could also mark thousands")
+    return values.reshape(frame.shape)

@@ -1,0 +1,105 @@
+"""Wide and long tables of predictions, as arrays."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from tta_lib.diagnosis.cells import as_floats, read_cells, refuse
+
+TARGETS = ("y", "target", "label", "truth")
+GAPS = ("", "NA", "NaN", "nan")
+
+
+def read_table(data: bytes, target: str | None) -> dict[str, Any]:
+    """The same arrays as an .npz archive holds."""
+    targets = TARGETS if target is None else (target.strip().casefold(),)
+    frame, separator = read_cells(data, targets)
+    column = {name.casefold(): name for name in frame.columns}
+    found = [name for key, name in column.items() if key in targets]
+    if len(found) > 1:
+        raise ValueError(f"the columns {found} could each be the target; name one with --target.")
+    keys = {key: frame[column[key]] for key in ("id", "view", "group") if key in column}
+    for labels in keys.values():
+        refuse(labels.to_frame(), labels.isin(GAPS), "a value")
+    outputs = [name for key, name in column.items() if key not in (*keys, *targets, *TARGETS)]
+    if not outputs:
+        raise ValueError(f"it has only the columns {list(frame.columns)}; expected predictions.")
+    y = frame[found]
+
+    if "view" in keys and "prediction" in column and len(outputs) > 1:
+        raise ValueError(f"it has the columns {outputs}; expected 'prediction' or one a class.")
+    truth: NDArray[Any]
+    if "view" in keys and len(outputs) > 1:
+        values, truth = as_floats(frame[outputs], separator), _class_labels(y, outputs)
+    else:
+        numbers = as_floats(frame[[*found, *outputs]], separator)
+        values, truth = numbers[:, 1:], numbers[:, 0]
+    groups = keys["group"].str.casefold().to_numpy(str) if "group" in keys else None
+
+    if "view" not in keys:
+        if "id" in keys:
+            refuse(keys["id"].to_frame(), keys["id"].duplicated(), "each id once")
+        return {"predictions": values.T, "y": truth, "names": outputs, "groups": groups}
+    if "id" not in keys:
+        raise ValueError("it has a column 'view'; expected a column 'id' too, to match the rows.")
+    rows, names = _arrange(keys["id"], keys["view"])
+    _require_agreement(y, truth, rows)
+    if groups is not None:
+        _require_agreement(keys["group"].to_frame(), groups, rows)
+        groups = groups[rows[0]]
+    predictions = values[rows] if len(outputs) > 1 else values[rows, 0]
+    return {"predictions": predictions, "y": truth[rows[0]], "names": names, "groups": groups}
+
+
+def _arrange(ids: pd.Series, views: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
+    """The row that holds each view of each example. Examples are sorted by their id."""
+    view_of, _ = pd.factorize(views.str.casefold())
+    names = views.groupby(view_of).first().tolist()
+    examples = sorted(ids.unique(), key=_natural)
+    example_of = pd.Index(examples).get_indexer(ids)
+    repeated = pd.Series(example_of * len(names) + view_of).duplicated().to_numpy()
+    if repeated.any():
+        row = repeated.argmax()
+        raise ValueError(
+            f"line {ids.index[row]} repeats view {views.iat[row]!r} of id {ids.iat[row]!r}; "
+            "expected one row for each."
+        )
+    for example in np.flatnonzero(np.bincount(example_of) < len(names))[:1]:
+        own = example_of == example
+        missing = np.setdiff1d(range(len(names)), view_of[own])[0]
+        raise ValueError(
+            f"id {examples[example]!r}, on line {ids.index[own.argmax()]}, has no row for view "
+            f"{names[missing]!r}; expected every view of every example."
+        )
+    return np.lexsort((example_of, view_of)).reshape(len(names), -1), names
+
+
+def _natural(text: str) -> tuple[list[Any], str]:
+    """A key by which img2 comes before img10."""
+    parts = re.split(r"(\d+)", text)
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)], text
+
+
+def _require_agreement(cells: pd.DataFrame, values: NDArray[Any], rows: NDArray[np.intp]) -> None:
+    differs = np.zeros(len(values), bool)
+    differs[rows] = values[rows] != values[rows[0]]
+    refuse(cells, differs, "the same value as in the other rows of its id")
+
+
+def _class_labels(y: pd.DataFrame, classes: list[str]) -> NDArray[np.intp]:
+    """A label names its column, less a prefix such as p_. Else it counts columns from 0."""
+    labels = y.iloc[:, 0].str.casefold().str.replace(r"^(\d+)[.,]0*$", r"\1", regex=True)
+    names = [name.casefold() for name in classes]
+    starts = (names[0][:length] for length in range(len(names[0]), -1, -1))
+    shared = next(start for start in starts if all(name.startswith(start) for name in names))
+    prefix = re.findall(r"^(?:.*[\W_]|\D*)", shared)[0]  # not the c of p_cat and p_cow
+    short = [re.sub(r"^0+(?=\d)", "", name.removeprefix(prefix)) for name in names]
+    spellings = [names, short]
+    if not any(name.isdigit() for name in short):
+        spellings.append([str(i) for i in range(len(names))])
+    best = max(spellings, key=lambda spelling: labels.isin(spelling).sum())
+    refuse(y, ~labels.isin(best), f"one of the classes {best[:10]}{' ...' * (len(best) > 10)}")
+    return labels.map({name: i for i, name in enumerate(best)}).to_numpy(np.intp)
