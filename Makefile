@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test lint lessons data
+.PHONY: lab test test-browser lint lessons slides data
 
 lab: .venv/course
 	$(BIN)/tta-course lab -- $(JUPYTER_ARGS)
 
 test: .venv/course
 	$(BIN)/pytest --nbval
+
+test-browser: .venv/tools
+	$(BIN)/pytest tests/browser
 
 lint: .venv/tools
 	$(BIN)/ruff check .
@@ -17,11 +20,14 @@ lint: .venv/tools
 lessons: .venv/course
 	$(BIN)/python -m tools.store_lessons $(ONLY)
 
+slides: .venv/tools
+	$(BIN)/python -m tools.slides $(ONLY)
+
 data: .venv/tools
 	$(BIN)/python -m tools.rebuild_denoising
 
 # These files record what is installed, so that make installs again only after a change.
-.venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*)
+.venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*.json jupyter/slides/*.json jupyter/slides/static/*)
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer: run make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .

@@ -135,6 +135,6 @@ def _control_widget(control: Control, value: Any) -> widgets.Widget:
         options=[(control.text(option), option) for option in control.values],
         value=value,
         description=control.label,
-        style={"description_width": "150px"},
+        style={"description_width": "11.5em"},
         layout={"width": "48%", "min_width": "340px"},
     )
