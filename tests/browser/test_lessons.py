@@ -1,0 +1,133 @@
+"""Every lesson in a real JupyterLab. One page serves all the tests of a lesson, in order."""
+
+import nbformat
+import pytest
+
+from tests.browser.probes import ERRORS, Live, bad_formulas, eventually, watching
+from tools.browser import PANEL, open_notebook
+from tools.slides import presenting, step_through
+from tta_lib.course import files
+from tta_lib.course.saving import WIDGET_VIEW
+
+
+def outputs(path):
+    cells = nbformat.read(path, as_version=4).cells
+    return [(index, out) for index, cell in enumerate(cells) for out in cell.get("outputs", [])]
+
+
+def pictures(path):
+    return [index for index, output in outputs(path) if "image/png" in output.get("data", {})]
+
+
+@pytest.fixture(scope="module", params=[path.name for path in files.lessons()])
+def opened(request, browser, lab):
+    with open_notebook(browser, lab, request.param) as notebook:
+        yield notebook
+
+
+@pytest.fixture(scope="module")
+def origins(opened):
+    """The cell and the metadata of each output that is meant to be live."""
+    found = [(index, out.get("metadata", {})) for index, out in outputs(opened.path)]
+    return [(index, about["tta_course"]) for index, about in found if "tta_course" in about]
+
+
+@pytest.fixture(scope="module")
+def lesson(opened, origins):
+    opened.run_all()
+    return opened
+
+
+@pytest.fixture(scope="module")
+def explorers(lesson, origins):
+    found = [Live(lesson, index, origin) for index, origin in origins if "explorer" in origin]
+    assert found
+    return found
+
+
+def test_it_opens_with_pictures_and_no_error_before_any_cell_has_run(opened):
+    assert opened.ask_kernel("len(In)") == "1"
+    assert opened.page.locator(".jp-RenderedImage img").count() == len(pictures(opened.path)) > 0
+    assert opened.page.locator(ERRORS).all_inner_texts() == []
+
+
+def test_no_formula_shows_an_error(opened):
+    assert opened.page.locator(".jp-RenderedMarkdown mjx-container").count()
+    assert bad_formulas(opened.page.locator(".jp-RenderedMarkdown")) == []
+
+
+def test_run_all_brings_every_widget_to_life(lesson, origins):
+    assert lesson.page.locator(ERRORS).all_inner_texts() == []
+    for index, _ in origins:
+        assert lesson.cells.nth(index).locator(".jupyter-widgets").count(), index
+
+
+def test_moving_an_explorer_changes_its_own_picture_and_no_other(lesson, explorers):
+    def addresses():
+        images = lesson.page.locator(".jp-OutputArea img")
+        return set(images.evaluate_all("images => images.map(image => image.src)"))
+
+    for live in explorers:
+        live.wait_for(0)
+        before, own = addresses(), live.image.get_attribute("src")
+        live.press()
+        live.wait_for(1)
+        live.reset()
+        assert before - addresses() == {own}
+
+
+def test_a_burst_of_moves_ends_on_the_right_picture_without_jump_or_flicker(explorers):
+    for live in explorers:
+        moves, end = live.shuttle(61)  # an odd number cannot end where it began
+        with watching(live.image) as faults:
+            live.burst(moves)
+            live.wait_for(end)
+        assert faults == [], live.explorer.name
+        live.wait_for(end)  # still, so it was not a picture on the way
+        live.reset()
+
+
+def test_page_down_shows_every_cell_on_a_slide_that_fits(lesson):
+    cells = nbformat.read(lesson.path, as_version=4).cells
+    kinds = [cell.metadata.slideshow.slide_type for cell in cells]
+    with presenting(lesson):
+        slides = list(step_through(lesson))
+    shown = {index for slide in slides for index in slide.cells}
+    assert shown == {index for index, kind in enumerate(kinds) if kind not in ("skip", "notes")}
+    assert [str(slide) for slide in slides if not slide.fits] == []
+
+
+def test_an_explorer_is_live_on_its_slide_and_the_keys_still_turn_it(lesson, explorers):
+    live, page = explorers[0], lesson.page
+    with presenting(lesson):
+        next(slide for slide in step_through(lesson) if live.cell in slide.cells)
+        live.press()
+        live.wait_for(1)
+        page.keyboard.press("PageUp")
+        assert not live.image.is_visible()
+        page.keyboard.press("PageDown")
+        assert live.image.is_visible()
+        live.wait_for(1)
+        live.reset()
+
+
+def test_saving_stores_the_pictures_and_no_widget(lesson):
+    stored, written = pictures(lesson.path), lesson.path.stat().st_mtime_ns
+    assert WIDGET_VIEW in lesson.page.evaluate(f"{PANEL}.model.toString()")
+    lesson.page.keyboard.press("Control+s")
+    eventually(
+        lesson.page,
+        lambda: (
+            lesson.path.stat().st_mtime_ns > written
+            and not lesson.page.evaluate(f"{PANEL}.model.dirty")
+        ),
+        "the lesson saved",
+    )
+    assert "application/vnd.jupyter.widget" not in lesson.path.read_text("utf-8")
+    assert pictures(lesson.path) == stored
+
+
+def test_nothing_was_requested_from_outside_and_no_script_failed(lesson):
+    assert lesson.requests
+    assert lesson.outside_requests() == []
+    assert lesson.script_errors == []
