@@ -110,16 +110,20 @@ def _not_transformed_back(sample: Sample, best: int) -> Iterator[tuple[int, str]
         errors = {name: _distance(repair(images), y) for name, repair in repairs.items()}
         error = _distance(images, y)
         name = min(errors, key=errors.__getitem__, default="")
-        if name and errors[name] < error:
-            # A poor model stays far from y even when mended, but comes close to its best view.
-            closer = _distance(repairs[name](images), reference) < _distance(images, reference) / 2
-            if closer or errors[name] < error / 2:
-                yield (
-                    i,
-                    f"The output of view {sample.names[i]!r} seems not to have been transformed "
-                    f"back: its error falls by {1 - errors[name] / error:.0%} if you {name} "
-                    "(axes as in y).",
-                )
+        if not name or errors[name] >= error:
+            continue
+        # A poor model stays far from y even when mended, but comes close to its best view.
+        if any(_mends(images, repairs[name](images), target) for target in (y, reference)):
+            warning = (
+                f"The output of view {sample.names[i]!r} seems not to have been transformed back: "
+                f"its error falls by {1 - errors[name] / error:.0%} if you {name} (axes as in y)."
+            )
+            yield i, warning
+
+
+def _mends(before: Array, after: Array, target: Array) -> bool:
+    """The distance must halve, and end below that of a blank image."""
+    return _distance(after, target) < min(_distance(before, target) / 2, target.size * target.var())
 
 
 def _distance(a: Array, b: Array) -> float:

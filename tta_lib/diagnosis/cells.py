@@ -1,12 +1,13 @@
 """From the bytes of a table, however it was saved, to cells that know their place.
 
-A frame here holds stripped text. Its index is the line in the file, counted from 1.
+A frame here holds text without stray spaces. Its index is the line in the file, counted from 1.
 """
 
 import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,7 +48,7 @@ def read_cells(data: bytes, targets: Sequence[str]) -> tuple[pd.DataFrame, str]:
         dtype=object,
         na_filter=False,
         skipinitialspace=True,
-    ).map(str.strip)
+    ).map(_tidy)
     return _name_columns(frame.set_axis(list(rows)), header), separator
 
 
@@ -60,7 +61,7 @@ def _decode(data: bytes) -> str:
     for encoding in encodings:
         try:
             if "\0" not in (text := data.decode(encoding)):
-                return text
+                return unicodedata.normalize("NFC", text)
         except UnicodeDecodeError:
             continue
     raise ValueError("it is not text in UTF-8, UTF-16 or cp1252; expected a table or an .npz file.")
@@ -71,7 +72,11 @@ def _split(line: str, separator: str) -> list[str]:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     except csv.Error:  # far too long to be a cell
         return [line]
-    return [cell.strip() for cell in cells]
+    return list(map(_tidy, cells))
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(cell.split())
 
 
 def _is_number(cell: str) -> bool:
@@ -95,7 +100,7 @@ def _find_header(lines: list[str], targets: Sequence[str]) -> tuple[int, str]:
         first = next((line for line in lines if line.strip()), None)
         raise ValueError(
             ("it is empty" if first is None else f"it begins {first[:60]!r} and has no target")
-            + f"; expected a header with a column {' or '.join(map(repr, targets))}, and commas, "
+            + f"; expected a header with a column {' / '.join(targets)}, and commas, "
             "semicolons or tabs between columns. Name another column with --target."
         )
     return max(candidates)[1:]
@@ -139,7 +144,9 @@ def as_floats(frame: pd.DataFrame, separator: str) -> Array:
     """One decimal mark serves the whole table, and nothing is guessed from 1,234."""
     cells = [cell.replace("−", "-") for cell in frame.to_numpy().ravel()]
     values = np.array([float(c.replace(",", ".")) if _is_number(c) else np.nan for c in cells])
-    refuse(frame, ~np.isfinite(values), "a finite number, with no unit or thousands separator")
+    wrong = ~np.isfinite(values).reshape(frame.shape)
+    refuse(frame, wrong & wrong.all(axis=0), "numbers: remove a column that holds no predictions")
+    refuse(frame, wrong, "a finite number, with no unit or thousands separator")
     commas = ["," in cell for cell in cells]
     if any(commas):
         points = ["." in cell for cell in cells]

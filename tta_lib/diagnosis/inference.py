@@ -29,23 +29,31 @@ class AccuracyGain(NamedTuple):
 
 
 def paired_gain(before: Array, after: Array, groups: Indices | None) -> Gain:
-    """The mean of `before - after` with its 95% t-interval, on one fewer than the groups.
-
-    The variance is the jackknife's, leaving out one group at a time. For groups of one size
-    that is the usual t-interval of their means, and it keeps its coverage when sizes differ.
-    """
+    """The mean of `before - after`, with its 95% t-interval over the groups or the examples."""
     scale = float(max(before.mean(), after.mean())) or 1.0  # so that no square overflows
     gains = (before - after) / scale
     mean = float(gains.mean())
     if groups is None:
-        shifts = (gains - mean) / (len(gains) - 1)
+        count, variance = len(gains), float(gains.var(ddof=1)) / len(gains)
     else:
-        shifts = np.bincount(groups, gains - mean) / (len(gains) - np.bincount(groups))
-    freedom = len(shifts) - 1
-    margin = float(stdtrit(freedom, 1 - LEVEL / 2) * np.sqrt(freedom * np.mean(shifts**2)))
+        count, variance = int(groups.max()) + 1, _cluster_variance(gains - mean, groups)
+    margin = float(stdtrit(count - 1, 1 - LEVEL / 2) * np.sqrt(variance))
     low, high = mean - margin, mean + margin
     verdict = "helps" if low > TIE else "hurts" if high < -TIE else "unclear"
     return Gain(mean * scale, low * scale, high * scale, verdict)
+
+
+def _cluster_variance(deviations: Array, groups: Indices) -> float:
+    """The variance of the mean: the larger of two estimates, which agree for equal groups.
+
+    The jackknife allows each group a variance of its own, but when one group of three holds
+    most of the examples, its interval covers only 90%. Pooling their variances mends that.
+    """
+    sizes = np.bincount(groups)
+    shares, means = sizes / len(groups), np.bincount(groups, deviations) / sizes
+    jackknife = (len(sizes) - 1) * np.mean((means * shares / (1 - shares)) ** 2)
+    pooled = shares @ means**2 * (shares @ shares) / (1 - shares @ shares)
+    return float(max(jackknife, pooled))
 
 
 def accuracy_gain(

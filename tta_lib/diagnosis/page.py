@@ -71,7 +71,7 @@ def _finding(finding: Finding) -> str:
     )
     return (
         f'<div class="finding" style="border-color: {colour}"><div><b>{finding.headline}.</b> '
-        f"{escape(finding.evidence)}</div>{picture}</div>"
+        f"{'<br>'.join(map(escape, finding.evidence))}</div>{picture}</div>"
     )
 
 

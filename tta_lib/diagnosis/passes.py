@@ -27,7 +27,7 @@ class Scores(NamedTuple):
     right: NDArray[np.bool_]  # (averages, n), for classifiers
 
 
-def survey(sample: Sample, folds: list[Indices], advance: Advance) -> Survey:
+def survey(sample: Sample, folds: list[Indices], advance: Advance = int) -> Survey:
     m = len(sample.views)
     products, log_losses = np.zeros((len(folds), m, m)), np.zeros(3)
     alone, without, by_logits = np.zeros(m), np.zeros(m), 0

@@ -17,11 +17,18 @@ LABELS = {
     "weighted": "weighted, held out",
 }
 
+HELD_OUT = {
+    (): "Neither pruning nor weighting is shown to beat uniform TTA.",
+    ("pruned",): "Pruning beats uniform TTA; weighting is not shown to.",
+    ("weighted",): "Weighting beats uniform TTA; pruning is not shown to.",
+    ("pruned", "weighted"): "Both pruning and weighting beat uniform TTA.",
+}
+
 
 class Finding(NamedTuple):
     verdict: str
     headline: str
-    evidence: str
+    evidence: list[str]  # lines
     interval: Sequence[float]
 
 
@@ -53,13 +60,13 @@ def compose(facts: Facts) -> Report:
     return Report(_findings(facts), _advice(facts), facts["warnings"], about, sections)
 
 
-def headline(verdict: str, measure: str) -> str:
+def _headline(verdict: str, measure: str) -> str:
     if verdict == "unclear":
         return f"Cannot tell from this sample whether TTA helps {measure}"
     return f"TTA {verdict} {measure}"
 
 
-def _number(value: float, sign: str = "") -> str:
+def number(value: float, sign: str = "") -> str:
     """Three significant digits, or all those before the point."""
     if 99.95 <= abs(value) < 1e7:
         return f"{value:{sign},.{int(abs(value) < 999.95)}f}"
@@ -68,25 +75,25 @@ def _number(value: float, sign: str = "") -> str:
 
 def _findings(facts: Facts) -> list[Finding]:
     risk, (low, high) = facts["risk"], facts["gain_interval"]
-    evidence = (
-        f"{_number(risk['baseline'])} without TTA, {_number(risk['uniform'])} with it. "
-        f"Gain {_number(risk['baseline'] - risk['uniform'], '+')}, "
-        f"95% interval {_number(low, '+')} to {_number(high, '+')}."
-    )
+    evidence = [
+        f"{number(risk['baseline'])} without TTA, {number(risk['uniform'])} with it.",
+        f"Gain {number(risk['baseline'] - risk['uniform'], '+')}, "
+        f"95% interval {number(low, '+')} to {number(high, '+')}.",
+    ]
     verdict = facts["verdict"]["risk"]
     measure = "the Brier risk" if "accuracy" in facts else "the risk"
-    findings = [Finding(verdict, headline(verdict, measure), evidence, (low, high))]
+    findings = [Finding(verdict, _headline(verdict, measure), evidence, (low, high))]
     if accuracy := facts.get("accuracy"):
         p, (low, high) = accuracy["p_value"], accuracy["gain_interval"]
-        evidence = (
+        evidence = [
             f"{accuracy['baseline']:.1%} without TTA, {accuracy['uniform']:.1%} with it: "
-            f"{accuracy['corrected']:,} corrected, {accuracy['corrupted']:,} corrupted, "
-            f"McNemar's p {'< 0.0001' if p < 1e-4 else f'= {p:.2g}'}. 95% interval "
+            f"{accuracy['corrected']:,} corrected, {accuracy['corrupted']:,} corrupted.",
+            f"McNemar's p {'< 0.0001' if p < 1e-4 else f'= {p:.2g}'}; 95% interval "
             f"{'over groups ' if facts['n_groups'] else ''}{100 * low:+.1f} to {100 * high:+.1f} "
-            "points."
-        )
+            "points.",
+        ]
         verdict = facts["verdict"]["accuracy"]
-        findings.append(Finding(verdict, headline(verdict, "accuracy"), evidence, (low, high)))
+        findings.append(Finding(verdict, _headline(verdict, "accuracy"), evidence, (low, high)))
     return findings
 
 
@@ -107,20 +114,20 @@ def _advice(facts: Facts) -> list[str]:
     sentence = f"For the lowest risk, {action}."
     if choice in ("pruned", "weighted"):
         sentence += (
-            f" On held-out examples that beats uniform TTA and no TTA, with a risk of "
-            f"{_number(risk[choice])}"
+            f" On held-out examples, this beats uniform TTA and no TTA, with a risk of "
+            f"{number(risk[choice])}"
             + (f" and an accuracy of {accuracy[choice]:.1%}." if accuracy else ".")
         )
-    elif not facts["beats_uniform"]:
-        sentence += " Neither weights nor pruning is shown to beat uniform on held-out examples."
+    elif choice == "uniform" and not facts["beats_uniform"]:
+        sentence += f" {HELD_OUT[()]}"
     return [*advice, sentence]
 
 
 def _averages(facts: Facts) -> Section:
-    columns = [("risk", facts["risk"], _number)]
+    columns = [("risk", facts["risk"], number)]
     if "accuracy" in facts:
         columns.append(("accuracy", facts["accuracy"], "{:.1%}".format))
-        columns.append(("log loss", facts["log_loss"], _number))
+        columns.append(("log loss", facts["log_loss"], number))
     table = [["", *(title for title, _, _ in columns)]]
     for key, label in LABELS.items():
         cells = [show(values[key]) if key in values else "" for _, values, show in columns]
@@ -130,12 +137,13 @@ def _averages(facts: Facts) -> Section:
     ambiguity = facts["ambiguity"] if facts["ambiguity"] > 1e-12 * risk["mean_member"] else 0
     excess = risk["mean_member"] - risk["baseline"]
     excess = excess if abs(excess) > 1e-12 * risk["mean_member"] else 0
+    winners = tuple(facts["beats_uniform"])
     notes = [
-        f"Why: the views disagree, and averaging takes that ambiguity, {_number(ambiguity)}, off "
-        f"the risk of the mean view. The mean view starts {_number(abs(excess))} "
+        f"Why: the views disagree, and averaging takes that ambiguity, {number(ambiguity)}, off "
+        f"the risk of the mean view. The mean view starts {number(abs(excess))} "
         f"{'above' if excess >= 0 else 'below'} no TTA. The gain is the net of the two.",
         "Held out: each example is scored with weights, or a choice of views, that were fitted "
-        "without it and without its group.",
+        f"without it{' or its group' if facts['n_groups'] else ''}. {HELD_OUT[winners]}",
     ]
     return Section("Ways to average", table, notes)
 
@@ -146,8 +154,8 @@ def _views(facts: Facts) -> Section:
     columns = {
         "view": [printable(name) for name in names],
         "weight": [f"{weight:.3f}" for weight in facts["weights"]],
-        "risk alone": [_number(risk) for risk in views["risk"]],
-        "risk if removed": [_number(change, "+") for change in changes],
+        "risk alone": [number(risk) for risk in views["risk"]],
+        "risk if removed": [number(change, "+") for change in changes],
     }
     if accuracy := facts.get("accuracy"):
         columns["accuracy alone"] = [f"{value:.1%}" for value in views["accuracy"]]
@@ -160,9 +168,6 @@ def _views(facts: Facts) -> Section:
         f"Pruning order, the first to drop first: {', '.join(map(repr, facts['pruning_order']))}. "
         f"The risk on this sample is lowest with {len(facts['kept'])} left.",
     ]
-    for key, subject in [("weighted", "Weighting"), ("pruned", "Pruning")]:
-        outcome = "beats" if key in facts["beats_uniform"] else "is not shown to beat"
-        notes[-1] += f" {subject} {outcome} uniform TTA on held-out examples."
     return Section("Views", [list(columns), *map(list, zip(*columns.values(), strict=True))], notes)
 
 
@@ -170,12 +175,12 @@ def _gamma(facts: Facts) -> Section:
     gamma, condition = facts["gamma"], facts["condition_number"]
     table = [["", *(str(i + 1) for i in range(len(gamma)))]]
     for i, (name, row) in enumerate(zip(facts["names"], gamma, strict=True)):
-        table.append([f"{i + 1} {printable(name)}", *map(_number, row)])
+        table.append([f"{i + 1} {printable(name)}", *map(number, row)])
     note = "The diagonal holds each view's risk, and the rest is error that two views share. "
     if condition is None:
         note += "The matrix is singular (its condition number is infinite), so weights can tie."
     else:
-        note += f"Condition number {_number(condition)}: the larger, the less certain the weights."
+        note += f"Condition number {number(condition)}: the larger, the less certain the weights."
     largest = max(map(max, gamma)) or 1.0
     shades = [[value / largest for value in row] for row in gamma]
     return Section("Gamma: how the views err together", table, [note], shades)
@@ -187,12 +192,8 @@ def printable(name: str) -> str:
 
 
 def as_text(report: Report) -> str:
-    def wrap(text: str, indent: str = "") -> str:
-        return textwrap.fill(
-            text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-        )
-
-    parts = ["\n".join(f"{f.headline}.\n{wrap(f.evidence, '  ')}" for f in report.findings)]
+    wrap = textwrap.TextWrapper(WIDTH, break_on_hyphens=False, break_long_words=False).fill
+    parts = ["\n".join("\n  ".join([f"{f.headline}.", *f.evidence]) for f in report.findings)]
     parts += [wrap(f"Warning: {warning}") for warning in report.warnings]
     parts += map(wrap, [*report.advice, report.about])
     for title, table, notes, _ in report.sections:

@@ -1,0 +1,239 @@
+"""Files as people save them give the clean file's result, or a message with the place."""
+
+import io
+import re
+import unicodedata
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.lib import format as npy
+
+import tta_lib as tta
+from tta_lib.diagnosis import files
+
+WIDE = "id,group,y,identity,décalé\na,Zoë,1.5,1.25,-2.0\nb,Zoë,0.5,0.75,1e-3\nc,Li Na,3,2.5,4.5\n"
+LONG = (
+    "id,view,label,cat,dog\n2,identity,dog,0.4,0.6\n10,identity,cat,0.9,0.1\n"
+    "2,flip,dog,0.2,0.8\n10,flip,cat,0.7,0.3\n"
+)
+FRAME = pd.read_csv(io.StringIO(WIDE))
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, **options):
+        path = tmp_path / "saved.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return tta.load_predictions(path, **options)
+
+    return load
+
+
+def assert_wide(data):
+    assert data.predictions.tolist() == [[1.25, 0.75, 2.5], [-2, 0.001, 4.5]]
+    assert data.y.tolist() == [1.5, 0.5, 3] and data.kind == "regression"
+    assert [name.lower() for name in data.names] == ["identity", "décalé"]
+
+
+def assert_long(data):
+    assert data.predictions.tolist() == [[[0.4, 0.6], [0.9, 0.1]], [[0.2, 0.8], [0.7, 0.3]]]
+    assert data.y.tolist() == [1, 0] and data.kind == "probabilities"
+    assert [name.lower() for name in data.names] == ["identity", "flip"]
+
+
+def quoted(text):
+    return re.sub(r"[^,\n]+", r'"\g<0>"', text)
+
+
+WAYS = {
+    "clean": lambda text: text,
+    "semicolons": lambda text: text.replace(",", ";"),
+    "tabs": lambda text: text.replace(",", "\t"),
+    "decimal commas": lambda text: text.replace(",", ";").replace(".", ","),
+    "decimal commas and tabs": lambda text: text.replace(",", "\t").replace(".", ","),
+    "decimal commas in quotes": lambda text: quoted(text).replace(".", ","),
+    **{
+        encoding: lambda text, encoding=encoding: text.encode(encoding)
+        for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+    },
+    **{
+        repr(end): lambda text, end=end: text.replace("\n", end) for end in ("\r\n", "\r", "\r\r\n")
+    },
+    "no last line end": str.rstrip,
+    "title": lambda text: f'Run 3, "final\nPredictions, label, and more\n\n{text}',
+    "comments": lambda text: f"# columns, y, label, a, b, c, d\n{text}# the end\n",
+    "separator line": lambda text: "sep=;\n" + text.replace(",", ";"),
+    "empty rows": lambda text: "\n" + text.replace("\n", "\n,,,,\n \n"),
+    "combining accents": lambda text: unicodedata.normalize("NFD", text),
+    "capitals": str.upper,
+    "spaces": lambda text: text.replace(",", " ,\xa0 "),
+    "trailing separators": lambda text: text.replace("\n", ",\n"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+def test_however_it_was_saved(load, way):
+    wide = load(way(WIDE))
+    assert_wide(wide)
+    assert wide.groups.tolist() == ["zoë", "zoë", "li na"]
+    assert_long(load(way(LONG)))
+
+
+R_ROWS = '"1",1.5,1.25,-2\n"2",0.5,0.75,0.001\n"3",3,2.5,4.5\n'
+R_HEADER = '"y","identity","décalé"\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        FRAME.to_csv(),
+        pd.read_csv(io.StringIO(FRAME.to_csv())).to_csv(),
+        FRAME.set_index("id").to_csv(sep=";", decimal=","),
+        f'"",{R_HEADER}{R_ROWS}',
+        f'"",{R_HEADER}{R_ROWS}'.replace(",", ";").replace(".", ","),
+        (R_HEADER + R_ROWS).replace(",", "\t"),
+        (R_HEADER + R_ROWS).replace(",", " "),
+    ],
+    ids=["pandas", "pandas twice", "pandas, German", "csv", "csv2", "table with tabs", "table"],
+)
+def test_what_pandas_and_r_write(load, text):
+    assert_wide(load(text))
+
+
+def test_what_numpy_writes(load, rng):
+    values, file = rng.normal(size=(20, 3)), io.StringIO()
+    np.savetxt(file, values, delimiter=",", header="A title\ny,a,b", footer="done")
+    data = load(file.getvalue())
+    assert np.array_equal([data.y, *data.predictions], values.T) and data.names == ["a", "b"]
+
+
+def test_a_long_table_in_any_order_is_the_wide_table(load, scalars, rng):
+    wide = pd.DataFrame(dict(zip(scalars["names"], scalars["predictions"], strict=True)))
+    wide = wide.assign(
+        y=scalars["y"], group=np.arange(300) % 12, id=[f"img{i}" for i in wide.index]
+    )
+    long = wide.melt(["id", "y", "group"], var_name="view", value_name="prediction")
+    mixed = long.iloc[[0, 300, 600, *rng.permutation(np.delete(long.index, [0, 300, 600]))]]
+    expected = tta.diagnose(**scalars, groups=wide["group"])
+    for table in (wide, long, mixed):
+        assert tta.diagnose(**load(table.to_csv())._asdict()) == expected
+
+
+@pytest.mark.parametrize(
+    ("columns", "cat", "dog"),
+    [
+        ("p_cat,p_cow", "Cat", "cow"),
+        ("cat,dog", "0", "1.0"),
+        ("p0,p1", "0", "1"),
+        ("class1,class2", "1", "2"),
+        ("1,0", "1", "0"),
+    ],
+)
+def test_labels_find_their_columns(load, columns, cat, dog):
+    rows = LONG.partition("\n")[2].replace("cat", cat).replace("dog", dog)
+    assert_long(load(f"id,view,label,{columns}\n{rows}"))
+
+
+def test_the_target_and_kind_can_be_named(load):
+    assert_wide(load(WIDE.replace(",y,", ",Age,"), target="age"))
+    assert_wide(load(FRAME.assign(label=7).to_csv(), target="y"))
+    assert load(LONG, kind="logits").kind == "logits"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("Title\n\n" + WIDE.replace("0.75", ""), "line 5, column 'identity' is empty"),
+        (WIDE.replace("0.75", "NA"), "line 3, column 'identity' holds 'NA'"),
+        (WIDE.replace("0.75", "1e999"), "line 3, column 'identity'"),
+        (WIDE.replace("Li Na", "NA"), "line 4, column 'group'"),
+        (WIDE.replace(",4.5", ""), "line 4, column 'décalé' is empty"),
+        (WIDE.replace("4.5", "4,5"), "line 4, column 6 holds '5' under no name"),
+        (WIDE.replace("b,", "a,"), "line 3, column 'id' holds 'a'; expected each id once"),
+        (WIDE.replace("b,", '"b,'), "line 3 opens a quote"),
+        (WIDE.replace("décalé", "Identity"), "column 5 repeats 'Identity'"),
+        (WIDE.replace("décalé", "truth"), r"\['y', 'truth'\] could each be the target"),
+        (WIDE.replace("id,", "file,"), "line 2, column 'file'.*remove a column"),
+        (WIDE.replace(",y,", ",age,"), "has no target"),
+        ("y,a,b\n1,2,3\ny,a,b\n4,5,6\n", "line 3, column 'y'"),
+        ("1,2,3\ny,a,b\n4,5,6\n", "line 1 holds data"),
+        ("y,a,b\n1.5,2,3,4\n2.5,2,3,4\n", "under no name"),
+        ("y;a;b\n1,5;2,5;1.234\n", "line 2, column 'b'.*one decimal mark"),
+        ("y\ta\tb\n1,234\t900\t1,100\n", "line 2, column 'y'.*thousands"),
+        ("y,a,b\n", "no rows"),
+        ("id,y\n1,2\n", "expected predictions"),
+        ("", "empty"),
+        (b"\x89PNG\r\n\x1a\n\0\0", "not text"),
+        (LONG + "2,flip,dog,0.2,0.8\n", "line 6 repeats view 'flip' of id '2'"),
+        (LONG.rsplit("10,", 1)[0], "id '10', on line 3, has no row for view 'flip'"),
+        (LONG.replace("flip,dog", "flip,cat"), "line 4, column 'label'.*same value"),
+        (LONG.replace("flip,dog", "flip,fox"), "line 4, column 'label' holds 'fox'"),
+        (LONG.replace("cat,dog", "prediction,time"), "'prediction' or one a class"),
+        ("view,y,prediction\na,1,2\n", "column 'id'"),
+    ],
+)
+def test_a_fault_in_a_table_is_placed(load, content, message):
+    with pytest.raises(ValueError, match=f"^saved.csv: .*{message}"):
+        load(content)
+
+
+def archive(save=np.savez, **arrays):
+    file = io.BytesIO()
+    save(file, **arrays)
+    return file.getvalue()
+
+
+def claiming(shape):
+    """An archive whose header promises an array that is not there."""
+    file = io.BytesIO(archive(y=[1, 2]))
+    with zipfile.ZipFile(file, "a") as zipped, zipped.open("predictions.npy", "w") as member:
+        npy.write_array_header_1_0(member, {"shape": shape, "descr": "<f8", "fortran_order": False})
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("save", [np.savez, np.savez_compressed])
+def test_an_archive_gives_back_what_was_saved(load, fashion, save):
+    saved = fashion | {"groups": (np.arange(len(fashion["y"])) % 20).astype(str)}
+    data = load(archive(save, **saved))
+    for name, value in saved.items():
+        assert np.array_equal(getattr(data, name), value)
+
+
+SMALL = {"predictions": np.arange(600.0).reshape(2, 300), "y": np.zeros(300)}
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (archive(logits=[1], y=[1]), r"holds \['logits', 'y'\]; expected 'predictions'"),
+        (archive(**SMALL, names=np.array(["a", None])), "names holds Python objects"),
+        (archive(**SMALL, names=["a"]), "names has 1 entries"),
+        (archive(**SMALL, kind="odds"), "kind is 'odds'"),
+        (archive(**SMALL, group=[1]), "called 'groups'"),
+        (archive(**SMALL)[:-100], "damaged"),
+        (archive(**SMALL).replace(np.float64(77).tobytes(), bytes(8)), "damaged"),
+        (archive(lambda file: np.save(file, [1])), "one array"),
+        (claiming((8, 500_000, 1000)), "32.0 GB; the limit is 16 GB"),
+        (claiming((8, 50_000, 1000)), "too short for its shape"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_fault_in_an_archive_is_named(load, content, message):
+    with pytest.raises(ValueError, match=message):
+        load(content)
+
+
+def test_a_table_has_a_size_limit(load, monkeypatch):
+    monkeypatch.setattr(files, "LARGEST_TABLE", len(WIDE) - 1)
+    with pytest.raises(ValueError, match=r"save it as \.npz"):
+        load(WIDE)
+
+
+def test_the_tables_in_the_manual_can_be_diagnosed(load):
+    manual = (Path(__file__).parents[2] / "docs" / "prediction-files.md").read_text("utf-8")
+    wide, long = re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)
+    assert tta.diagnose(**load(wide)._asdict()).n_groups == 2
+    assert tta.diagnose(**load(long)._asdict()).accuracy["uniform"] == 1

@@ -1,0 +1,106 @@
+"""The intervals and recommendations keep their promises, by simulation."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import tta_lib as tta
+from tta_lib.diagnosis.inference import accuracy_gain, make_folds, paired_gain
+
+
+def standard_error(rate, trials):
+    return np.sqrt(rate * (1 - rate) / trials)
+
+
+@pytest.mark.parametrize(
+    "sizes",
+    [None, [40] * 3, [10, 40, 160], [20] * 10, [5, 10, 20, 40, 80] * 2],
+    ids=["no groups", "3 equal", "3 unequal", "10 equal", "10 unequal"],
+)
+def test_the_interval_covers_the_true_gain_95_times_in_100(rng, sizes):
+    trials, truth = 3000, 0.3
+    groups = None if sizes is None else np.repeat(np.arange(len(sizes)), sizes)
+    covered = 0
+    for _ in range(trials):
+        luck = np.zeros(100) if sizes is None else rng.normal(size=len(sizes))[groups]
+        before = 10 + rng.exponential(size=len(luck))
+        gain = paired_gain(before, before - truth - luck - rng.normal(size=len(luck)), groups)
+        covered += gain.low <= truth <= gain.high
+    # The interval is exact for equal groups. For unequal ones it may be a point or two out.
+    slack = 0 if sizes is None or len(set(sizes)) == 1 else 0.02
+    assert abs(covered / trials - 0.95) < slack + 4 * standard_error(0.95, trials)
+
+
+@pytest.mark.parametrize("count", [None, 3])
+def test_a_whole_diagnosis_covers_the_true_gain_in_squared_error(rng, count):
+    """Four independent unit errors gain 3/4. Each group shares a bias, which costs all alike."""
+    trials, n, covered = 400, 150, 0
+    groups = None if count is None else np.arange(n) % count
+    for _ in range(trials):
+        errors = rng.normal(size=(4, n))
+        if count:
+            errors += rng.normal(size=count)[groups]
+        low, high = tta.diagnose(errors, np.zeros(n), groups=groups).gain_interval
+        covered += low <= 0.75 <= high
+    assert abs(covered / trials - 0.95) < 4 * standard_error(0.95, trials)
+
+
+def test_equal_groups_give_the_t_interval_of_their_means(scalars):
+    predictions, y, groups = scalars["predictions"], scalars["y"], np.arange(300) % 3
+    gains = (predictions[0] - y) ** 2 - (predictions.mean(axis=0) - y) ** 2
+    means = [gains[groups == group].mean() for group in range(3)]
+    found = tta.diagnose(**scalars, groups=np.array(["x", "b", "m"])[groups])
+    expected = stats.ttest_1samp(means, 0).confidence_interval()
+    assert found.gain_interval == pytest.approx(list(expected))
+    assert found == tta.diagnose(**scalars, groups=groups)
+
+
+def test_corrections_from_one_group_are_no_evidence():
+    before, after = np.arange(200) >= 20, np.ones(200, bool)
+    assert accuracy_gain(before, after, None).gain.verdict == "helps"
+    assert accuracy_gain(after, before, None).gain.verdict == "hurts"
+    assert accuracy_gain(before, after, np.arange(200) // 20).gain.verdict == "unclear"
+    assert accuracy_gain(before, after, np.arange(200) % 10).gain.verdict == "helps"
+
+
+@pytest.mark.parametrize("count", [2, 3, 17])
+def test_folds_hold_each_row_once_and_divide_no_group(rng, count):
+    groups = rng.permutation(np.arange(100) % count)
+    folds = make_folds(100, groups, rng)
+    assert sorted(np.concatenate(folds)) == list(range(100))
+    assert sum(len(set(groups[fold])) for fold in folds) == count and len(folds) > 1
+
+
+def test_each_group_is_scored_with_weights_from_the_others(rng):
+    groups = np.arange(90) % 3
+    errors = rng.normal(size=(3, 90)) * (1.1 - np.eye(3)[:, groups])  # each has its own best view
+    weighted, pruned = np.empty(90), np.empty(90)
+    for group in range(3):
+        own = groups == group
+        gamma = tta.gamma_matrix(errors[:, ~own], np.zeros(60))
+        order, risks = tta.greedy_pruning(gamma)
+        weighted[own] = tta.optimal_weights(gamma) @ errors[:, own]
+        pruned[own] = errors[order[risks.argmin() :]][:, own].mean(axis=0)
+    found = tta.diagnose(errors, np.zeros(90), groups=groups)
+    assert found.risk["weighted"] == pytest.approx(np.mean(weighted**2))
+    assert found.risk["pruned"] == pytest.approx(np.mean(pruned**2))
+    assert not found.beats_uniform
+
+
+def test_weights_are_seldom_recommended_where_uniform_is_best(rng):
+    found = [tta.diagnose(rng.normal(size=(8, 40)), np.zeros(40)) for _ in range(150)]
+    assert all(tta.tta_risk(f.gamma, f.weights) < f.risk["uniform"] for f in found)
+    assert np.mean([bool(f.beats_uniform) for f in found]) < 0.05
+
+
+def test_weights_are_recommended_where_they_win(rng):
+    found = tta.diagnose(rng.normal(size=(4, 5000)) * [[1], [1], [2], [2]], np.zeros(5000))
+    assert found.recommended == "weighted"
+    assert found.weights == pytest.approx([0.4, 0.4, 0.1, 0.1], abs=0.03)
+
+
+def test_the_seed_moves_only_what_is_held_out(scalars):
+    first, second = (tta.diagnose(**scalars, rng=seed) for seed in (1, 2))
+    assert first == tta.diagnose(**scalars, rng=np.random.default_rng(1))
+    assert first.risk["weighted"] != second.risk["weighted"]
+    assert first.gain_interval == pytest.approx(second.gain_interval)

@@ -1,0 +1,143 @@
+"""The reports, and the command that prints them."""
+
+import io
+import json
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import tta_lib as tta
+from tta_lib.cli import main
+
+AWKWARD = ["<script>alert(1)</script>", r"$\frac$ & \(x\)", "\x1b[2Jnew\nline"]
+MANUAL = Path(__file__).parents[2] / "docs" / "diagnosis.md"
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.links, self.texts = set(), [], []
+        self.feed(source)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.add(tag)
+        self.links += [value for name, value in attrs if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_the_verdict_comes_first_in_plain_words(fashion, rng):
+    assert str(tta.diagnose(**fashion)).startswith("TTA helps the Brier risk.")
+    errors = rng.normal(size=100)
+    assert str(tta.diagnose([errors, errors], 0 * errors)).startswith(
+        "Cannot tell from this sample"
+    )
+
+
+def test_it_says_when_accuracy_and_the_brier_risk_disagree(fashion):
+    """A timid second view mends a few near misses, and dilutes every sure answer."""
+    sure, timid = np.r_[[0.45] * 10, [1.0] * 190], np.full(200, 0.6)
+    found = tta.diagnose([sure, timid], np.ones(200), kind="probabilities")
+    assert found.verdict == {"risk": "hurts", "accuracy": "helps"}
+    sentence = "Accuracy and the Brier risk disagree"
+    assert sentence in str(found) and sentence in found.to_html()
+    assert sentence not in str(tta.diagnose(**fashion))
+
+
+def test_every_form_holds_the_same_figures(fashion):
+    found = tta.diagnose(**fashion)
+    figures = [*found.risk.values(), *found.log_loss.values(), *found.weights, found.ambiguity]
+    forms = [str(found), *("".join(Page(f).texts) for f in (found.to_html(), found._repr_html_()))]
+    for text in forms:
+        assert all(f"{figure:.3f}" in text for figure in [*figures, *found.gamma[0]])
+        assert f"{found.accuracy['corrected']} corrected" in text and "McNemar" in text
+        assert f"Condition number {found.condition_number:.1f}" in text and "'identity'" in text
+    assert str(found).isascii()
+
+
+def test_a_name_stays_text_and_the_page_stands_alone(scalars):
+    found = tta.diagnose(scalars["predictions"][[0, 1, 1]], scalars["y"], names=AWKWARD)
+    assert found.warnings and found.to_dict()["names"] == AWKWARD
+    assert "\x1b" not in str(found) and r"\x1b[2Jnew\nline" in str(found)
+    for source in (found.to_html(), found._repr_html_()):
+        page = Page(source)
+        assert "script" not in page.tags and set(page.links) <= {"data:,"} and "url(" not in source
+        assert AWKWARD[0] in page.texts and AWKWARD[1] in "".join(page.texts)
+        assert not any(text.count("$") > 1 or r"\(" in text for text in page.texts)
+
+
+def test_the_manual_runs_and_lists_every_key(fashion):
+    manual = MANUAL.read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    for key, value in tta.diagnose(**fashion).to_dict().items():
+        for name in [key, *(value if isinstance(value, dict) else [])]:
+            assert f"`{name}`" in manual
+
+
+@pytest.fixture
+def saved(tmp_path, scalars):
+    np.savez(tmp_path / "saved.npz", **scalars)
+    return tmp_path / "saved.npz"
+
+
+def run(*words):
+    return main(["diagnose", *map(str, words)])
+
+
+def test_the_command_prints_text_or_json_and_writes_a_page(saved, scalars, capsys):
+    expected, page = tta.diagnose(**scalars), saved.with_name("report.html")
+    assert run(saved, "--html", page) == 0
+    assert capsys.readouterr() == (f"{expected}\n", "")
+    assert run(saved, "--json", "--html", page) == 0  # an earlier report may be replaced
+    assert json.loads(capsys.readouterr().out) == expected.to_dict()
+    assert page.read_text("utf-8") == expected.to_html()
+
+
+def test_the_command_passes_on_the_kind_target_and_groups(tmp_path, capsys):
+    (table := tmp_path / "t.csv").write_text("sick,group,a,b\n1,x,2,3\n0,x,-1,1\n1,z,2,2\n")
+    assert run(table, "--kind", "logits", "--target", "sick", "--json") == 0
+    found = json.loads(capsys.readouterr().out)
+    assert (found["kind"], found["n_groups"], found["accuracy"]["baseline"]) == ("logits", 2, 1)
+
+
+def test_a_failure_is_one_line_and_touches_no_file(saved, capsys):
+    folder = saved.parent
+    (folder / "mine.html").write_text("<!doctype html><p>mine")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    for words in [
+        [saved, "--html", saved],
+        [saved, "--html", folder / "mine.html"],
+        [saved, "--html", folder],
+        [saved, "--html", folder / "missing" / "report.html"],
+        [saved, "--html", folder / "new.html", "--kind", "probabilities"],
+        [folder / "missing.csv"],
+        [folder],
+    ]:
+        assert run(*words) == 2
+        out, err = capsys.readouterr()
+        assert out == "" and err.startswith("tta-course: ") and err.count("\n") == 1
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+def test_a_terminal_gets_a_progress_bar(saved, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert run(saved) == 0
+    assert "Diagnosing" in sys.stderr.getvalue()
+
+
+def test_diagnosing_an_archive_loads_no_heavy_package(saved):
+    code = (
+        "import sys, tta_lib as t; t.diagnose(**t.load_predictions(sys.argv[1])._asdict())"
+        ".to_html(); print({'matplotlib', 'ipywidgets', 'pandas', 'sklearn'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, saved], text=True) == "set()\n"
