@@ -22,7 +22,10 @@ pytestmark = [
 def data_of(artist):
     if isinstance(artist, Line2D):
         return artist.get_xydata()
-    return artist.get_path().vertices if isinstance(artist, PathPatch) else np.empty((0, 2))
+    if isinstance(artist, PathPatch):
+        path = artist.get_path()
+        return path.vertices if path.codes is None else path.vertices[path.codes != path.CLOSEPOLY]
+    return np.empty((0, 2))
 
 
 def assert_nothing_clipped(canvas, position):

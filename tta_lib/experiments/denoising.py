@@ -110,9 +110,23 @@ def load_denoiser(*, augmented: bool = False) -> Denoiser:
 
 
 def view_predictions(
-    split: str = "test", *, n: int = 20_000, augmented: bool = False, rng: Seed = 1
+    split: str = "test",
+    *,
+    n: int = 20_000,
+    augmented: bool = False,
+    careless: bool = False,
+    rng: Seed = 1,
 ) -> ViewPredictions:
-    """The shipped denoiser's predictions under the eight views, on n pixels of a split."""
+    """The shipped denoiser's predictions under the eight views, on n pixels of a split.
+
+    `careless` adds two views whose effect on the output is never undone: a shift of one
+    pixel to the right, and 20% more brightness.
+    """
     patches, y, groups = sample_patches(split, n, rng=rng)
-    predictions = load_denoiser(augmented=augmented).predict_views(patches)
-    return ViewPredictions(predictions, y, [view.name for view in VIEWS], groups)
+    denoiser = load_denoiser(augmented=augmented)
+    predictions, names = denoiser.predict_views(patches), [view.name for view in VIEWS]
+    if careless:
+        shifted = patches[..., [0, *range(PATCH - 1)]]
+        extra = {"shifted": denoiser.predict(shifted), "brighter": denoiser.predict(1.2 * patches)}
+        predictions, names = np.vstack([predictions, *extra.values()]), [*names, *extra]
+    return ViewPredictions(predictions, y, names, groups)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -75,6 +76,34 @@ def note(axes: Axes, x: float, y: float, **style: Any) -> Text:
     """Changing text at a fraction of the axes. It is plain text: mathtext is slow to draw."""
     style = {"ha": "center", "va": "center", "transform": axes.transAxes, **style}
     return axes.text(x, y, "", animated=True, parse_math=False, **style)
+
+
+class GreyImage(Artist):
+    """Grey levels that fill their axes. It skips the resampling that makes `imshow` slow."""
+
+    def __init__(self, axes: Axes) -> None:
+        super().__init__()
+        self.levels = np.zeros((1, 1))
+        self.set_animated(True)
+        axes.add_artist(self)
+        axes.set_box_aspect(1)
+        axes.set_axis_off()
+        self._box = axes.bbox
+
+    def draw(self, renderer: Any) -> None:
+        if not self.get_visible():
+            return
+        size = round(self._box.width * renderer.get_image_magnification())
+        rows, columns = (np.arange(size) * length // size for length in self.levels.shape)
+        grey = self.levels[::-1].clip(0, 255).astype("<u4")
+        rgba = (grey * 0x010101 + 0xFF000000).astype("<u4")[rows].take(columns, axis=1)
+        pixels = rgba.view(np.uint8).reshape(size, size, 4)
+        renderer.draw_image(renderer.new_gc(), round(self._box.x0), round(self._box.y0), pixels)
+
+
+def level(axes: Axes, look: Look, y: float, label: str | None = None) -> None:
+    """A horizontal line that never moves."""
+    axes.axhline(y, color=look.color, linestyle=look.dash, label=label)
 
 
 def log_ticks(axes: Axes, which: str, ticks: Sequence[float]) -> None:

@@ -1,0 +1,59 @@
+"""Answers and usual mistakes for lesson 01."""
+
+import numpy as np
+
+from tta_lib.exercises.exercise import Exercise
+from tta_lib.theory.checks import Array
+
+_rng = np.random.default_rng(1)
+_DESIGNS = [(_rng.normal(size=(n, p)), _rng.normal(size=n)) for n, p in [(4, 1), (8, 3), (20, 5)]]
+
+
+def _by_refitting(design: Array, y: Array) -> float:
+    fits = [np.linalg.lstsq(np.delete(design, i, 0), np.delete(y, i))[0] for i in range(len(y))]
+    return float(np.mean((np.sum(design * fits, axis=1) - y) ** 2))
+
+
+def _inflated(design: Array, y: Array, power: int) -> float:
+    projector = design @ np.linalg.pinv(design)
+    return float(np.mean((y - projector @ y) ** 2 / (1 - np.diag(projector)) ** power))
+
+
+EXERCISES = {
+    1: Exercise(
+        answer=lambda n, variance: (variance * (n - 1) / n, variance * (n + 1) / n),
+        cases=[(1, 1.0), (4, 2.0), (25, 0.09)],
+        hint="Find the variance of a label minus the mean, for a label in and out of the sample.",
+        mistakes={
+            "The training error comes first, and it is the smaller one.": (
+                lambda n, variance: (variance * (n + 1) / n, variance * (n - 1) / n)
+            ),
+            "The risk is the noise plus the estimation error of the sample mean.": (
+                lambda n, variance: (variance * (n - 1) / n, variance)
+            ),
+            "Each training label pulls the mean towards itself, which lowers its error.": (
+                lambda n, variance: (variance, variance * (n + 1) / n)
+            ),
+        },
+    ),
+    2: Exercise(
+        answer=_by_refitting,
+        cases=_DESIGNS,
+        hint="Changing y[i] by some amount changes fitted value i by P[i, i] times that amount.",
+        mistakes={
+            "That is the training error. A left-out residual is larger.": (
+                lambda design, y: _inflated(design, y, 0)
+            ),
+            "Divide each residual by 1 - P[i, i] before you square it.": (
+                lambda design, y: _inflated(design, y, 1)
+            ),
+            "The score is a mean, not a sum.": lambda design, y: len(y) * _by_refitting(design, y),
+        },
+    ),
+    3: Exercise(
+        answer=50 * 2**2,
+        rtol=0.05,
+        hint="The margin is a multiple of one score's standard error.",
+        mistakes={"A standard error falls like 1/√n, not like 1/n.": 100},
+    ),
+}

@@ -1,0 +1,61 @@
+"""Answers and usual mistakes for lesson 02."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from tta_lib.exercises.exercise import Exercise
+from tta_lib.theory.checks import Array
+
+_rng = np.random.default_rng(2)
+_MODELS_AND_IMAGES = [
+    (lambda image: image, np.arange(5.0)[None]),
+    (lambda image: np.cumsum(image, axis=1), _rng.normal(size=(3, 6))),
+    (lambda image: image**2 + np.arange(image.shape[1]), _rng.normal(size=(4, 7))),
+]
+
+
+def _raw_output(f: Callable[[Array], Array], image: Array) -> Array:
+    return f(np.roll(np.fliplr(image), 1, axis=1))
+
+
+EXERCISES = {
+    1: Exercise(
+        answer=lambda b: (1 + b**2 / 4, 1 + b**2 / 2),
+        cases=[(0.5,), (2.0,), (-3.0,)],
+        hint="Write down the error of the average of e and e + b, and square it.",
+        mistakes={
+            "TTA comes first, and by Theorem 3.1 it is the smaller one.": (
+                lambda b: (1 + b**2 / 2, 1 + b**2 / 4)
+            ),
+            "The two views share the error e, so averaging does not halve its risk.": (
+                lambda b: (1 / 2 + b**2 / 4, 1 + b**2 / 2)
+            ),
+            "The mean view averages both risks, the original's too.": (
+                lambda b: (1 + b**2 / 4, 1 + b**2)
+            ),
+        },
+    ),
+    2: Exercise(
+        answer=lambda f, image: np.fliplr(np.roll(_raw_output(f, image), -1, axis=1)),
+        cases=_MODELS_AND_IMAGES,
+        hint="If f does nothing, your view must return the image unchanged.",
+        mistakes={
+            "The output is still mirrored and rolled: transform it back.": _raw_output,
+            "Undo the steps in reverse order: the last one first.": (
+                lambda f, image: np.roll(np.fliplr(_raw_output(f, image)), -1, axis=1)
+            ),
+            "You undid the mirror but not the roll.": (
+                lambda f, image: np.fliplr(_raw_output(f, image))
+            ),
+        },
+    ),
+    3: Exercise(
+        answer=min(range(1, 17), key=lambda m: (1 + (m - 1) ** 2 * 1.2**2) / m**2),
+        hint="Put m = 1, 2, 3 into the formula for the risk of TTA.",
+        mistakes={
+            "A worse view can still help, because it dilutes the original's error.": 1,
+            "The bias does not average away: many biased views outvote the original.": 16,
+        },
+    ),
+}

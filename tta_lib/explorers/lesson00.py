@@ -1,0 +1,92 @@
+"""Figures of lesson 00: TTA at work on a photograph."""
+
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from tta_lib.experiments.denoising import VIEWS, add_noise, load_denoiser, load_photograph
+from tta_lib.explorers import marks, theme
+from tta_lib.explorers.canvas import Numbers, Update, picture
+from tta_lib.explorers.charts import show_grey
+from tta_lib.explorers.controls import choice, slider
+from tta_lib.explorers.explorer import Explorer
+from tta_lib.theory.checks import Array
+
+DETAILS = {"camera": np.s_[25:105, 80:160], "chelsea": np.s_[30:110, 60:140]}
+COUNTS = np.arange(1, len(VIEWS) + 1)
+
+
+def compare(clean: Array, images: dict[str, Array]) -> None:
+    """Each image above its error, with its mean squared error."""
+    with picture(
+        "The same model makes a smaller error when its eight views are averaged",
+        "Top: the noisy photograph, denoised once, and denoised with TTA. Bottom: the size of "
+        "the error at each pixel, which fades from left to right.",
+        height=5.6,
+    ) as figure:
+        panels = figure.subplots(2, len(images))
+        for (top, bottom), (name, image) in zip(panels.T, images.items(), strict=True):
+            show_grey(top, image, f"{name}: MSE {np.mean((image - clean) ** 2):.0f}")
+            errors = bottom.imshow(np.abs(image - clean), vmin=0, vmax=40, cmap="gray_r")
+            bottom.set(xticks=[], yticks=[], frame_on=False)
+        figure.colorbar(
+            errors, ax=panels[1], panchor=False, label="error (grey levels)", extend="max"
+        )
+
+
+@cache
+def _denoised() -> dict[str, Numbers]:
+    denoiser, found = load_denoiser(), {}
+    for name, detail in DETAILS.items():
+        clean = load_photograph(name)
+        noisy = add_noise(clean)
+        outputs = [view.invert(denoiser(view.apply(noisy))) for view in VIEWS]
+        averages = np.cumsum(outputs, axis=0) / COUNTS[:, None, None]
+        risks = np.mean((averages - clean) ** 2, axis=(1, 2))
+        found[name] = Numbers(details=[average[detail] for average in averages], risks=risks)
+    return found
+
+
+def _more_views(m: int, photograph: str) -> Numbers:
+    return Numbers(m=m, **vars(_denoised()[photograph]))
+
+
+def _draw_more_views(figure: Figure) -> Update:
+    left, middle, right = figure.subplots(1, 3)
+    left.set_title("no TTA (detail)")
+    middle.set_title("TTA with m views (detail)")
+    once, averaged = marks.GreyImage(left), marks.GreyImage(middle)
+    right.set(xlim=(0.5, 8.5), ylim=(0, 150), xticks=COUNTS, xlabel="number of views m")
+    right.set_ylabel("MSE, whole photograph")
+    baseline = marks.line(right, theme.NO_TTA, "no TTA")
+    curve = marks.line(right, theme.UNIFORM, "uniform TTA", marker="o")
+    here = marks.cursor(right, theme.UNIFORM)
+    right.legend(loc="lower right")
+
+    def update(v: Numbers) -> str:
+        first, now = v.risks[0], v.risks[v.m - 1]
+        once.levels, averaged.levels = v.details[0], v.details[v.m - 1]
+        baseline.set_data([1, 8], [first, first])
+        curve.set_data(COUNTS, v.risks)
+        here.set_data([v.m], [now])
+        gain = 1 - now / first
+        return f"m = {v.m}: MSE {now:.0f}, against {first:.0f} with no TTA ({gain:.0%} less)"
+
+    return update
+
+
+more_views = Explorer(
+    name="lesson00.more_views",
+    title="The first few views bring most of the gain",
+    description="A detail of a photograph denoised once, the same detail averaged over m views, "
+    "and the mean squared error against m.",
+    controls={
+        "m": slider("views m", COUNTS.tolist(), 4),
+        "photograph": choice("photograph", *DETAILS),
+    },
+    presets={"No TTA": {"m": 1}, "One flip": {"m": 2}, "All eight": {"m": 8}},
+    compute=_more_views,
+    draw=_draw_more_views,
+    height=3.9,
+)

@@ -1,0 +1,244 @@
+"""Figures of lesson 01: overfitting, test sets, selection and cross-validation."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.polynomial.legendre import leggauss, legvander
+from scipy.special import bdtr, ndtr
+
+from tta_lib.experiments.simulation import normal_draws
+from tta_lib.explorers import marks, theme
+from tta_lib.explorers.canvas import Numbers, Update, picture
+from tta_lib.explorers.controls import slider, steps
+from tta_lib.explorers.explorer import Explorer
+from tta_lib.theory.checks import Array
+
+DEGREES = np.arange(11)
+NODES, NODE_WEIGHTS = leggauss(60)  # they integrate the risk, and serve to draw the curves
+AT_NODES = legvander(NODES, DEGREES[-1])
+TRUTH = np.sin(np.pi * NODES)
+MOST_EXAMPLES, FOLD_EXAMPLES = 200, 30
+CANDIDATES = (1, 2, 3, 5, 10, 20, 30, 50, 100)
+REPEATS = 100
+
+
+def _sample(n: int, noise: float, seed: int) -> tuple[Array, Array]:
+    draws = normal_draws(seed, 2, MOST_EXAMPLES)[:, :n]
+    x = 2 * ndtr(draws[0]) - 1
+    return x, np.sin(np.pi * x) + noise * draws[1]
+
+
+def _fit_every_degree(x: Array, y: Array) -> Array:
+    """Column d holds the coefficients of degree d. The classes are nested: one QR serves all."""
+    q, r = np.linalg.qr(legvander(x, DEGREES[-1]))
+    return np.cumsum(np.linalg.inv(r) * np.einsum("...nd,...n->...d", q, y)[..., None, :], axis=-1)
+
+
+def _risks(coefficients: Array, noise: float) -> Array:
+    return noise**2 + NODE_WEIGHTS @ (AT_NODES @ coefficients - TRUTH[:, None]) ** 2 / 2
+
+
+def _fit_panels(figure: Figure) -> tuple[Axes, Axes]:
+    left, right = figure.subplots(1, 2)
+    left.set(xlim=(-1.03, 1.03), ylim=(-3, 3), xlabel="x", ylabel="y")
+    left.plot(NODES, TRUTH, c=theme.GUIDE.color, lw=1.5, label="f*")
+    marks.log_ticks(right, "y", [0.001, 0.01, 0.1, 1, 10, 100])
+    right.set(xlim=(-0.5, 10.5), ylim=(0.001, 100), xlabel="degree", ylabel="squared error")
+    return left, right
+
+
+def _overfitting(degree: int, n: int, noise: float, seed: int) -> Numbers:
+    x, y = _sample(n, noise, seed)
+    coefficients = _fit_every_degree(x, y)
+    training = np.mean((legvander(x, DEGREES[-1]) @ coefficients - y[:, None]) ** 2, axis=0)
+    fit, risks = AT_NODES @ coefficients[:, degree], _risks(coefficients, noise)
+    return Numbers(degree=degree, noise=noise, x=x, y=y, fit=fit, training=training, risks=risks)
+
+
+def _draw_overfitting(figure: Figure) -> Update:
+    left, right = _fit_panels(figure)
+    data = marks.points(left, theme.GUIDE, "examples", ms=5, gid=marks.MAY_LEAVE)
+    fit = marks.line(left, theme.GREEN, gid=marks.MAY_LEAVE)
+    risk = marks.line(right, theme.GREEN, "the fit and its risk", gid=marks.MAY_LEAVE)
+    training = marks.line(right, theme.VERMILION, "training error", gid=marks.MAY_LEAVE)
+    floor = marks.line(right, theme.GUIDE, "noise σ²")
+    here = marks.line(right, theme.GUIDE, linestyle="-", lw=1)
+    marks.legend(figure)
+
+    def update(v: Numbers) -> str:
+        data.set_data(v.x, v.y)
+        fit.set_data(NODES, v.fit)
+        risk.set_data(DEGREES, v.risks)
+        training.set_data(DEGREES, v.training)
+        floor.set_data([0, 10], [v.noise**2] * 2)
+        here.set_data([v.degree] * 2, right.get_ylim())
+        return (
+            f"degree {v.degree}: training error {v.training[v.degree]:.3f}, "
+            f"risk {v.risks[v.degree]:,.3f}; the best degree is {v.risks.argmin()}"
+        )
+
+    return update
+
+
+_DEGREE = slider("degree", DEGREES.tolist(), 5)
+_NOISE = slider("noise σ", steps(0.1, 1, 0.1), 0.3)
+
+overfitting = Explorer(
+    name="lesson01.overfitting",
+    title="The training error always falls with the degree; the risk need not",
+    description="Left: noisy points on a sine curve, and the fitted polynomial. Right: training "
+    "error and risk against the degree.",
+    controls={
+        "degree": _DEGREE,
+        "n": slider("examples n", [15, 20, 30, 50, 100, MOST_EXAMPLES], 20),
+        "noise": _NOISE,
+    },
+    presets={
+        "Too stiff": {"degree": 1},
+        "Too flexible": {"degree": 10},
+        "More data": {"degree": 10, "n": MOST_EXAMPLES},
+    },
+    compute=_overfitting,
+    draw=_draw_overfitting,
+    random=True,
+)
+
+
+def _folds(folds: int, degree: int, noise: float, seed: int) -> Numbers:
+    x, y = _sample(FOLD_EXAMPLES, noise, seed)
+    held = np.arange(FOLD_EXAMPLES).reshape(folds, -1)
+    kept = (held[:, -1:] + 1 + np.arange(FOLD_EXAMPLES - held.shape[1])) % FOLD_EXAMPLES
+    coefficients = _fit_every_degree(x[kept], y[kept])
+    residuals = legvander(x[held], DEGREES[-1]) @ coefficients - y[held][..., None]
+    return Numbers(
+        degree=degree,
+        x=x,
+        y=y,
+        size=held.shape[1],
+        fits=coefficients[:, :, degree] @ AT_NODES.T,
+        scores=np.mean(residuals**2, axis=(0, 1)),
+        risks=_risks(_fit_every_degree(x, y), noise),
+    )
+
+
+def _draw_folds(figure: Figure) -> Update:
+    left, right = _fit_panels(figure)
+    others = marks.line(left, theme.SKY, "other fits", linestyle="-", lw=1, gid=marks.MAY_LEAVE)
+    data = marks.points(left, theme.GUIDE, ms=5, gid=marks.MAY_LEAVE)
+    held = marks.points(left, theme.VERMILION, "fold 1", ms=9, gid=marks.MAY_LEAVE)
+    first = marks.line(left, theme.VERMILION, "fit without it", gid=marks.MAY_LEAVE)
+    risk = marks.line(right, theme.GREEN, "risk", gid=marks.MAY_LEAVE)
+    score = marks.line(right, theme.SKY, "CV score", marker="P", ms=9, gid=marks.MAY_LEAVE)
+    here = marks.line(right, theme.GUIDE, linestyle="-", lw=1)
+    marks.legend(figure, columns=6)
+
+    def update(v: Numbers) -> str:
+        apart = np.pad(v.fits[1:], [(0, 0), (0, 1)], constant_values=np.nan)
+        others.set_data(np.tile(np.r_[NODES, np.nan], len(apart)), apart.ravel())
+        data.set_data(v.x[v.size :], v.y[v.size :])
+        held.set_data(v.x[: v.size], v.y[: v.size])
+        first.set_data(NODES, v.fits[0])
+        risk.set_data(DEGREES, v.risks)
+        score.set_data(DEGREES, v.scores)
+        here.set_data([v.degree] * 2, right.get_ylim())
+        return (
+            f"each fit sees {FOLD_EXAMPLES - v.size} of {FOLD_EXAMPLES} examples; CV picks "
+            f"degree {v.scores.argmin()}, and the best is {v.risks.argmin()}"
+        )
+
+    return update
+
+
+folds = Explorer(
+    name="lesson01.folds",
+    title="Cross-validation estimates the risk from the training data alone",
+    description="Left: one polynomial for each fold left out. Right: the cross-validation score "
+    "and the risk of the fit to all examples, against the degree.",
+    controls={
+        "folds": slider("folds k", [2, 3, 5, 6, 10, 15, FOLD_EXAMPLES], 5),
+        "degree": _DEGREE,
+        "noise": _NOISE,
+    },
+    presets={"Two folds": {"folds": 2}, "Leave one out": {"folds": FOLD_EXAMPLES}},
+    compute=_folds,
+    draw=_draw_folds,
+    random=True,
+)
+
+
+def _selection(candidates: int, n: int, seed: int) -> Numbers:
+    cdf = bdtr(np.arange(n + 1), n, 0.5)
+    draws = normal_draws(seed, REPEATS, CANDIDATES[-1])
+    # A count of errors rises with its draw, so the least draw gives the winner's count.
+    least = np.minimum.accumulate(draws, axis=1)[:, np.array(CANDIDATES) - 1]
+    winners = np.searchsorted(cdf, ndtr(least)) / n
+    return Numbers(
+        scores=np.searchsorted(cdf, ndtr(draws[0, :candidates])) / n,
+        expected=np.sum((1 - cdf) ** np.c_[list(CANDIDATES)], axis=1) / n,
+        simulation=(winners.mean(axis=0), 1.96 * winners.std(axis=0, ddof=1) / REPEATS**0.5),
+    )
+
+
+def _draw_selection(figure: Figure) -> Update:
+    left, right = figure.subplots(1, 2, sharey=True)
+    left.set(ylim=(0, 1), xlabel="candidate", ylabel="error rate")
+    right.set_xlabel("number of candidates K")
+    for axes in (left, right):
+        marks.log_ticks(axes, "x", [1, 3, 10, 30, 100])
+        axes.set_xlim(0.85, 120)
+        marks.level(axes, theme.GREEN, 0.5, "true risk")
+    scores = marks.points(left, theme.GUIDE, "one score", ms=5)
+    winner = marks.cursor(left, theme.VERMILION)
+    expected = marks.line(right, theme.VERMILION, "winner's expected score")
+    simulation = marks.error_bars(right, theme.VERMILION, "simulated, 95%", mfc="white")
+    here = marks.cursor(right, theme.VERMILION)
+    marks.legend(figure)
+
+    def update(v: Numbers) -> str:
+        count = len(v.scores)
+        mean = v.expected[CANDIDATES.index(count)]
+        scores.set_data(np.arange(1, count + 1), v.scores)
+        winner.set_data([v.scores.argmin() + 1], [v.scores.min()])
+        expected.set_data(CANDIDATES, v.expected)
+        simulation(CANDIDATES, *v.simulation)
+        here.set_data([count], [mean])
+        return f"best of {count}: {v.scores.min():.3f} here, {mean:.3f} on average; its risk is 0.5"
+
+    return update
+
+
+selection = Explorer(
+    name="lesson01.selection",
+    title="The more coin flippers compete, the better the winner looks",
+    description="Left: the scores of candidates that all guess, with the lowest ringed. Right: "
+    "the winner's expected score against the number of candidates.",
+    controls={
+        "candidates": slider("candidates K", CANDIDATES, 10),
+        "n": slider("examples n", [10, 20, 50, 100, 200, 500, 1000], 100),
+    },
+    presets={"No choice": {"candidates": 1}, "Big search, small set": {"candidates": 100, "n": 20}},
+    compute=_selection,
+    draw=_draw_selection,
+    random=True,
+)
+
+
+def converging(losses: Array, risk: float) -> None:
+    sizes = np.arange(1, len(losses) + 1)
+    margin = 1.96 * losses.std() / np.sqrt(sizes)
+    with picture(
+        "The test error closes in on the risk like 1/√n",
+        "The running mean of the test losses wanders within a narrowing band about the risk.",
+        height=3.2,
+    ) as figure:
+        axes = figure.subplots()
+        green, label = theme.GREEN.color, "± 1.96 standard errors"
+        axes.fill_between(sizes, risk - margin, risk + margin, fc=green, alpha=0.15, label=label)
+        marks.level(axes, theme.GREEN, risk, "risk")
+        axes.plot(
+            sizes, np.cumsum(losses) / sizes, c=theme.VERMILION.color, lw=1.5, label="test error"
+        )
+        marks.log_ticks(axes, "x", [10, 100, 1000, 10_000, 100_000])
+        axes.set(xlim=(5, len(losses)), ylim=(0, 2.4 * risk))
+        axes.set(xlabel="test examples n", ylabel="squared error")
+        marks.legend(figure)
