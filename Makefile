@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-browser lint lessons slides data
+.PHONY: lab test test-browser lint lessons slides site data
 
 lab: .venv/course
 	$(BIN)/tta-course lab -- $(JUPYTER_ARGS)
@@ -9,7 +9,10 @@ lab: .venv/course
 test: .venv/course
 	$(BIN)/pytest --nbval
 
-test-browser: .venv/tools
+site: .venv/site
+	$(BIN)/python -m tools.site
+
+test-browser: .venv/tools site
 	$(BIN)/pytest tests/browser
 
 lint: .venv/tools
@@ -27,7 +30,7 @@ data: .venv/tools
 	$(BIN)/python -m tools.rebuild_denoising
 
 # These files record what is installed, so that make installs again only after a change.
-.venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*.json jupyter/slides/*.json jupyter/slides/static/*)
+.venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*.json jupyter/extension/*.json jupyter/extension/static/*)
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer: run make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -r requirements.txt -e .
@@ -35,4 +38,8 @@ data: .venv/tools
 
 .venv/tools: tools/requirements.txt .venv/course
 	$(BIN)/python -m pip install --quiet -r tools/requirements.txt
+	touch $@
+
+.venv/site: tools/site/requirements.txt .venv/course
+	$(BIN)/python -m pip install --quiet -r tools/site/requirements.txt
 	touch $@

@@ -22,7 +22,7 @@ Explorer(
     name="full", title="Every control", description="Empty axes.", compute=dict, draw=draw,
     controls={name: slider(f"the slider of {name}", range(10, 19), 14) for name in "abcd"}
     | {"e": choice("a menu", "one", "two"), "f": toggle("a tick box")},
-    presets={"A first preset": {"a": 10}, "A second preset": {"b": 10}, "A third preset": {"c": 10}},
+    presets={f"A preset that moves {name}": {name: 10} for name in "abc"},
     random=True,
 ).show()
 """

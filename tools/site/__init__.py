@@ -1,0 +1,1 @@
+"""Build the course as a static site, with sliders that need no kernel."""

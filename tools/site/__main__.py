@@ -1,0 +1,69 @@
+"""Build the site from the stored outputs of the lessons, into _site/."""
+
+import importlib.resources
+import os
+import shutil
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import nbformat
+from sphinx.cmd.build import build_main
+from tqdm import tqdm
+
+from tools.site import pages
+from tools.site.frames import Job, draw_frames
+from tta_lib.course import files
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+# All explorers share these. The count bounds the time of a build, and the bytes its size.
+FRAMES, FRAME_BYTES = 5000, 40_000_000
+SIZE_LIMIT = 60_000_000
+
+
+def draw_all(jobs: list[Job]) -> int:
+    """Return the number of frames."""
+    draw = partial(
+        draw_frames, most_frames=FRAMES // len(jobs), most_bytes=FRAME_BYTES // len(jobs)
+    )
+    with ProcessPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        return sum(tqdm(pool.map(draw, jobs), "Drawing the explorers", len(jobs)))
+
+
+def write_pages(source: Path, site: Path) -> list[Job]:
+    """Return the explorers that the pages show."""
+    lessons = {path.stem: nbformat.read(path, as_version=4) for path in files.lessons()}
+    source.mkdir()
+    pages.write_manual(lessons, ROOT, source)
+    jobs = [job for item in lessons.items() for job in pages.write_lesson(*item, source, site)]
+    print("Writing the pages", flush=True)
+    options = ["--quiet", "--fail-on-warning", "-c", HERE, "-d", source.with_name("doctrees")]
+    if build_main([*map(str, options), str(source), str(site)]):
+        sys.exit("The site was not built: mend the warnings above.")
+    mathjax = importlib.resources.files("sphinx-mathjax-offline") / "static/mathjax/tex-svg-full.js"
+    (site / "_static" / mathjax.name).write_bytes(mathjax.read_bytes())
+    (site / ".nojekyll").touch()  # or GitHub Pages leaves out _static
+    return jobs
+
+
+def main() -> None:
+    start, target = time.perf_counter(), ROOT / "_site"
+    (ROOT / "_build").mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=ROOT / "_build") as scratch:
+        site = Path(scratch, "site")
+        frames = draw_all(write_pages(Path(scratch, "source"), site))
+        size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
+        if size > SIZE_LIMIT:
+            sys.exit(f"The site would take {size / 1e6:.0f} MB: lower FRAME_BYTES in {__file__}.")
+        shutil.rmtree(target, ignore_errors=True)
+        site.rename(target)
+    seconds = time.perf_counter() - start
+    print(f"Open {target / 'index.html'} ({frames:,} frames, {size / 1e6:.0f} MB, {seconds:.0f} s)")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,109 @@
+"""Lay out the sources for Sphinx as they lie in the repository, so that their links hold."""
+
+import base64
+import html
+import io
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+from PIL import Image
+
+from tools.site.frames import Job
+
+LINK = re.compile(r"(!?)\[([^\[\]]*)\]\(([^()\s#]+)(#[^()\s]*)?\)")
+INDEX = """# Test-time augmentation
+
+A course in which every result is derived and then checked. The sliders on these pages move
+through pictures that were drawn beforehand. To change the code or have an exercise checked,
+[run the lessons in Jupyter](README.md).
+
+```{{toctree}}
+:caption: Lessons
+:titlesonly:
+
+{lessons}
+```
+
+```{{toctree}}
+:caption: Manual
+:titlesonly:
+
+About and install <README>
+{guides}
+```
+"""
+
+
+def pictures(notebook: NotebookNode, name: str) -> Iterator[tuple[str, NotebookNode]]:
+    """Each stored picture, with the name that it has on the site."""
+    outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
+    found = [output for output in outputs if "image/png" in output.get("data", {})]
+    return ((f"figures/{name}-{number}", output) for number, output in enumerate(found, 1))
+
+
+def write_lesson(name: str, notebook: NotebookNode, source: Path, site: Path) -> list[Job]:
+    """Turn each picture into HTML with its description. Return the explorers left to draw."""
+    jobs = []
+    for figure, output in pictures(notebook, name):
+        still = base64.b64decode(output.data["image/png"])
+        (site / "figures").mkdir(parents=True, exist_ok=True)
+        (site / f"{figure}.png").write_bytes(still)
+        width, height = Image.open(io.BytesIO(still)).size
+        inner = (
+            f'<img class="still" src="../{figure}.png" width="{width}" height="{height}" '
+            f'alt="{html.escape(output.data["text/plain"])}">'
+        )
+        if "explorer" in (origin := output.metadata.get("tta_course", {})):
+            jobs.append(Job(origin["explorer"], dict(origin["position"]), site / figure))
+            inner += f'<script defer src="../{figure}/frames.js"></script>'
+        output.data = {"text/html": f'<figure class="tta-figure">{inner}</figure>'}
+    (source / "notebooks").mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, source / "notebooks" / f"{name}.ipynb")
+    return jobs
+
+
+def with_local_links(text: str, folder: Path, root: Path, source: Path) -> str:
+    """Bring along the files that Markdown in `folder` links to, and drop remote pictures."""
+
+    def follow(link: re.Match[str]) -> str:
+        is_picture, words, address, _ = link.groups()
+        if re.match(r"\w+:|//", address):
+            return words if is_picture else link[0]
+        target = (folder / unquote(address)).resolve()
+        if target.is_dir():  # a static site has no listings
+            return words
+        if target.is_file() and target.is_relative_to(root):
+            copy_file(target, root, source)
+        return link[0]
+
+    return LINK.sub(follow, text)
+
+
+def copy_file(path: Path, root: Path, source: Path) -> None:
+    copy = source / path.relative_to(root)
+    if copy.exists() or path.suffix == ".ipynb":  # write_lesson brings those
+        return
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(path, copy)
+    if path.suffix == ".md":
+        text = with_local_links(path.read_text("utf-8"), path.parent, root, source)
+        copy.write_text(text, "utf-8")
+
+
+def write_manual(lessons: Mapping[str, NotebookNode], root: Path, source: Path) -> None:
+    guides = sorted(root.glob("docs/*.md"))
+    for path in [root / "README.md", *guides]:
+        copy_file(path, root, source)
+    for cell in (cell for notebook in lessons.values() for cell in notebook.cells):
+        if cell.cell_type == "markdown":
+            cell.source = with_local_links(cell.source, root / "notebooks", root, source)
+    index = INDEX.format(
+        lessons="\n".join(f"notebooks/{name}" for name in lessons),
+        guides="\n".join(f"docs/{path.stem}" for path in guides),
+    )
+    (source / "index.md").write_text(index, "utf-8")
