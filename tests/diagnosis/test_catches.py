@@ -50,6 +50,16 @@ def test_views_of_any_quality_draw_no_warning(rng, shape):
         assert tta.diagnose([*views, -shared, np.full(shape, 0.3)], y).warnings == []
 
 
+@pytest.mark.parametrize("n", [20, 50, 200])
+def test_a_poor_view_on_a_small_sample_draws_no_warning(rng, n):
+    """Among many classes, a view that is right half the time, as an upturned photograph is."""
+    for _ in range(25):
+        y = rng.integers(200, size=n)
+        right = rng.random((3, n)) < [[0.9], [0.9], [0.5]]
+        logits = rng.normal(size=(3, n, 200)) + 9 * right[..., None] * np.eye(200)[y]
+        assert tta.diagnose(logits, y, kind="logits").warnings == []
+
+
 def test_identical_views(scalars):
     copied = spoiled(scalars, 2, lambda _: scalars["predictions"][1].astype(np.float32))
     assert "'crop' is identical to view 'flip'" in only_warning(**copied)
@@ -58,6 +68,7 @@ def test_identical_views(scalars):
 def test_tta_that_does_nothing_neither_helps_nor_hurts(fashion):
     found = tta.diagnose(fashion["predictions"][[0, 0, 0]], fashion["y"], kind="logits")
     assert found.verdict == {"risk": "unclear", "accuracy": "unclear"}
+    assert found.gain_interval == [0, 0]
     assert len(found.warnings) == 2 and found.condition_number is None
     assert found.recommended == "baseline" and found.kept == ["view 0"]
 

@@ -50,6 +50,12 @@ def test_it_says_when_accuracy_and_the_brier_risk_disagree(fashion):
     assert sentence not in str(tta.diagnose(**fashion))
 
 
+def test_five_corrections_are_too_few_whatever_the_interval_says():
+    found = tta.diagnose([[0.4] * 5 + [0.9] * 95, [0.9] * 100], [1] * 100, kind="probabilities")
+    assert found.accuracy["gain_interval"][0] > 0 and found.verdict["accuracy"] == "unclear"
+    assert "Too few examples changed" in str(found)
+
+
 def test_every_form_holds_the_same_figures(fashion):
     found = tta.diagnose(**fashion)
     figures = [*found.risk.values(), *found.log_loss.values(), *found.weights, found.ambiguity]

@@ -13,7 +13,7 @@ from tta_lib.theory.checks import Array
 
 FEW = 10  # groups, or examples
 SAME = 1e-10  # squared distance between two views, beside their risks
-MOST_VALUES = 2**22  # to look at when checking the order of the rows
+MOST_VALUES = 2**21  # to look at when checking the order of the rows
 
 
 def find_warnings(sample: Sample, gamma: Array) -> list[str]:
@@ -52,9 +52,10 @@ def _out_of_line(sample: Sample) -> dict[int, str]:
     )
     found: dict[int, str] = {}
     for part in [np.arange(len(rows)), *np.array_split(np.arange(len(rows)), 4)]:
-        if len(part) < 4:
-            continue
         whole = len(part) == len(rows)
+        least = 50 if not whole else 20 if sample.classifies else FEW
+        if len(part) < least:  # on fewer rows, a poor view can miss them all
+            continue
         where = "" if whole else f", at least from about row {rows[part[0]]} to {rows[part[-1]]}"
         for i in _unrelated(values[:, part], whole):
             found.setdefault(

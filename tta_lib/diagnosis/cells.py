@@ -38,7 +38,7 @@ def read_cells(data: bytes, targets: Sequence[str]) -> tuple[pd.DataFrame, str]:
     if not rows:
         raise ValueError(f"no rows follow the header on line {top + 1}; expected examples.")
     for number, line in rows.items():  # an open quote would swallow the rows after it
-        if line.count('"') % 2 and _split(f"{line}{separator}.", separator)[-1] != ".":
+        if '"' in line and _split(f"{line}{separator}.", separator)[-1] != ".":
             raise ValueError(f"line {number} opens a quote; expected it to close on that line.")
     width = max(len(header), 1 + max(line.count(separator) for line in rows.values()))
     frame = pd.read_csv(

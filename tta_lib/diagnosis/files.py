@@ -104,7 +104,7 @@ def _read_archive(file: Path) -> dict[str, Any]:
                 with archive.open(member) as stream:
                     arrays[name] = npy.read_array(stream, allow_pickle=False)
             return arrays
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, TokenError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, TokenError) as error:
         raise ValueError(f"it is damaged, or is not from numpy.savez ({error}).") from None
 
 

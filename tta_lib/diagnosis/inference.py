@@ -32,6 +32,8 @@ def paired_gain(before: Array, after: Array, groups: Indices | None) -> Gain:
     """The mean of `before - after`, with its 95% t-interval over the groups or the examples."""
     scale = float(max(before.mean(), after.mean())) or 1.0  # so that no square overflows
     gains = (before - after) / scale
+    if np.abs(gains).max() <= TIE:
+        return Gain(0.0, 0.0, 0.0, "unclear")
     mean = float(gains.mean())
     if groups is None:
         count, variance = len(gains), float(gains.var(ddof=1)) / len(gains)

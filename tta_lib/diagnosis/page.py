@@ -12,6 +12,7 @@ MOST_NUMBERED = 12  # a larger heat map keeps its numbers in tooltips
 # Text takes the colour of its surroundings, so that a dark theme works too.
 STYLE = """<style>
 div.tta-report { max-width: 56em; line-height: 1.45; overflow-wrap: anywhere }
+[data-jp-deck-mode=presenting] div.tta-report { max-height: 66vh; overflow-y: auto }
 div.tta-report p { margin: .5em 0 }
 div.tta-report .finding { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1.5em;
   margin: .5em 0; padding: .3em .8em; border-left: 6px solid; background: #8881 }
@@ -21,7 +22,7 @@ div.tta-report .warning { padding: .3em .8em; border-left: 6px solid #E69F00;
   background: #E69F0022 }
 div.tta-report summary { display: list-item; margin-top: .4em; font-weight: bold; cursor: pointer }
 div.tta-report .scroll { overflow-x: auto }
-div.tta-report table { margin: .5em 0; border-collapse: collapse; table-layout: auto;
+div.tta-report table { margin: .5em 0 !important; border-collapse: collapse; table-layout: auto;
   font-size: inherit; font-variant-numeric: tabular-nums; overflow-wrap: normal }
 div.tta-report th, div.tta-report td { padding: .2em .7em; text-align: right;
   border-bottom: 1px solid #8884 }

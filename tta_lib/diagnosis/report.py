@@ -77,7 +77,7 @@ def _findings(facts: Facts) -> list[Finding]:
     risk, (low, high) = facts["risk"], facts["gain_interval"]
     evidence = [
         f"{number(risk['baseline'])} without TTA, {number(risk['uniform'])} with it.",
-        f"Gain {number(risk['baseline'] - risk['uniform'], '+')}, "
+        f"Gain {number((low + high) / 2, '+')}, "
         f"95% interval {number(low, '+')} to {number(high, '+')}.",
     ]
     verdict = facts["verdict"]["risk"]
@@ -93,6 +93,8 @@ def _findings(facts: Facts) -> list[Finding]:
             "points.",
         ]
         verdict = facts["verdict"]["accuracy"]
+        if verdict == "unclear" and low * high > 0:
+            evidence.append("Too few examples changed to trust that interval over the test.")
         findings.append(Finding(verdict, _headline(verdict, "accuracy"), evidence, (low, high)))
     return findings
 
@@ -111,7 +113,7 @@ def _advice(facts: Facts) -> list[str]:
         "pruned": f"average only {', '.join(map(repr, facts['kept']))}",
         "weighted": "average with the weights in the table of views",
     }[choice]
-    sentence = f"For the lowest risk, {action}."
+    sentence = f"Going by the risk, {action}."
     if choice in ("pruned", "weighted"):
         sentence += (
             f" On held-out examples, this beats uniform TTA and no TTA, with a risk of "

@@ -28,7 +28,9 @@ class UploadPanel:
     def __init__(self, explore: Callable[..., Explorer]) -> None:
         self.explore = explore
         self.file: tuple[str, bytes] | None = None
-        self.button = widgets.FileUpload(description="Upload", layout={"width": "auto"})
+        self.button = widgets.FileUpload(
+            description="Upload, up to 10 MB", layout={"width": "auto"}
+        )
         self.kind = widgets.Dropdown(
             options=[("as the file says", ""), *((kind, kind) for kind in KINDS)],
             description="kind",
