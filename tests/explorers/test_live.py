@@ -68,7 +68,10 @@ def test_the_blitted_picture_is_the_fully_drawn_one():
     blitted = decoded(png.quick(pixels))
     np.testing.assert_array_equal(blitted, pixels[..., :3])
     full = decoded(canvas.export("png", dpi=100))
-    assert np.mean(blitted != full) < 0.002  # they differ where a mark crosses an axis
+    readout = np.s_[32:58]  # Pillow sets this line when blitting, and matplotlib when saving
+    assert np.mean(np.delete(blitted != full, readout, 0)) < 0.002  # where a mark crosses an axis
+    ink = [np.argwhere(image[readout, :, 0] < 128) for image in (blitted, full)]
+    np.testing.assert_allclose(*[[*dots.min(axis=0), *dots.max(axis=0)] for dots in ink], atol=4)
 
 
 def test_the_readers_matplotlib_state_neither_changes_nor_matters():

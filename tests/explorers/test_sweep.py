@@ -1,7 +1,5 @@
 """nbval never moves a slider, so every explorer is swept here."""
 
-import itertools
-
 import numpy as np
 import pytest
 from matplotlib.legend import Legend
@@ -49,9 +47,7 @@ def limits(canvas):
 def test_every_corner_and_preset_draws_inside_fixed_axes(explorer):
     canvas = explorer.canvas()
     fixed = limits(canvas)
-    ends = [control.ends() for control in explorer.controls.values()]
-    corners = [dict(zip(explorer.controls, row, strict=True)) for row in itertools.product(*ends)]
-    for changes in [{}, *explorer.presets.values(), *corners]:
+    for changes in [{}, *explorer.presets.values(), *explorer.corners()]:
         readout = canvas.move(explorer.compute(**explorer.position(**changes)))
         canvas.pixels()
         assert readout and "nan" not in readout.lower().split(), changes

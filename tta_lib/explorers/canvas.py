@@ -14,6 +14,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from numpy.typing import NDArray
 
 from tta_lib.explorers import png
+from tta_lib.explorers.text import QuickText
 from tta_lib.explorers.theme import DPI, WIDTH, themed
 
 Numbers = SimpleNamespace
@@ -35,9 +36,8 @@ class Canvas:
     def __init__(self, title: str, height: float, draw: Draw) -> None:
         with themed():
             self.figure = titled_figure(title, height, header_lines=2)
-            self._readout = self.figure.text(
-                0.5, 1 - 1.7 * LINE / height, "", ha="center", animated=True, parse_math=False
-            )
+            self._readout = QuickText(0.5, 1 - 1.48 * LINE / height)
+            self.figure.add_artist(self._readout)
             self._update = draw(self.figure)
             moving = self.figure.findobj(lambda artist: artist.get_animated())
             self.moving = sorted(moving, key=lambda artist: artist.get_zorder())

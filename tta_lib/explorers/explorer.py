@@ -1,5 +1,6 @@
 """One declaration gives the live widget, the stored still, the site's frames and the tests."""
 
+import itertools
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -48,6 +49,11 @@ class Explorer:
                 raise ValueError(f"{name} is not a parameter; expected {', '.join(position)}.")
             position[name] = self.controls[name].find(name, value)
         return position
+
+    def corners(self) -> list[Position]:
+        """Every combination of the ends of the controls."""
+        ends = itertools.product(*(control.ends() for control in self.controls.values()))
+        return [dict(zip(self.controls, corner, strict=True)) for corner in ends]
 
     def canvas(self) -> Canvas:
         return Canvas(self.title, self.height, self.draw)

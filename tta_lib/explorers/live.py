@@ -39,7 +39,7 @@ class LiveExplorer:
             layout={"max_width": "100%", "height": "auto", "margin": "0"},
         )
         self.controls = {
-            name: _control_widget(control, start[name])
+            name: control_widget(control, start[name])
             for name, control in explorer.controls.items()
         }
         for name, control in self.controls.items():
@@ -126,7 +126,7 @@ def close_all(widget: widgets.Widget) -> None:
     widget.close()
 
 
-def _control_widget(control: Control, value: Any) -> widgets.Widget:
+def control_widget(control: Control, value: Any) -> widgets.Widget:
     if control.kind == "toggle":
         layout = {"width": "auto", "margin": "2px 14px 2px 2px"}
         return widgets.Checkbox(value, description=control.label, indent=False, layout=layout)

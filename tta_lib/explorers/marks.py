@@ -14,6 +14,7 @@ from matplotlib.text import Text
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
+from tta_lib.explorers.text import QuickText
 from tta_lib.explorers.theme import Look
 
 # A mark with this gid may run off its axes, as a curve with a pole must. No other may.
@@ -73,9 +74,10 @@ def bars(x: ArrayLike, top: ArrayLike, width: ArrayLike = 0.7, bottom: ArrayLike
 
 
 def note(axes: Axes, x: float, y: float, **style: Any) -> Text:
-    """Changing text at a fraction of the axes. It is plain text: mathtext is slow to draw."""
-    style = {"ha": "center", "va": "center", "transform": axes.transAxes, **style}
-    return axes.text(x, y, "", animated=True, parse_math=False, **style)
+    """A changing line of plain text, centred at a fraction of the axes."""
+    text = QuickText(x, y, transform=axes.transAxes, **style)
+    axes.add_artist(text)
+    return text
 
 
 class GreyImage(Artist):

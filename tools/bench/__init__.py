@@ -1,0 +1,1 @@
+"""Ratios measured side by side, against the targets of docs/performance.md."""

@@ -1,0 +1,98 @@
+"""The library at real sizes, beside the code that one would write first."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+from scipy.optimize import minimize
+
+import tta_lib as tta
+from tools.bench.measure import Result, milliseconds, peak_megabytes
+
+
+def redundancy() -> Iterator[Result]:
+    m, rho, n, trials = 10, 0.33, 20, 5000
+
+    def loop() -> float:
+        rng, gamma, hits = np.random.default_rng(0), tta.equicorrelated_gamma(m, rho), 0
+        for _ in range(trials):
+            errors = rng.multivariate_normal(np.zeros(m), gamma, n)
+            sample = errors.T @ errors / n
+            hits += (2 * m - 1) * sample.sum() <= m**2 * (2 * sample[0].sum() - sample[0, 0])
+        return hits / trials
+
+    ours = partial(tta.simulate_redundancy, m, rho, n, trials, rng=0)
+    np.testing.assert_allclose(ours().probability, loop(), atol=4 * np.sqrt(0.5 / trials))
+    fast, slow = milliseconds(ours, loop, rounds=7)
+    detail = f"{fast:.2f} ms, loop {slow:.0f} ms"
+    yield Result("simulate_redundancy, speed-up", slow / fast, "x", 300, True, detail)
+    huge = partial(tta.simulate_redundancy, 1000, rho, 1_000_000, trials, rng=0)
+    small, large = milliseconds(ours, huge, rounds=101)
+    yield Result("simulate_redundancy, cost at m=1,000 and n=10^6", large / small, "x", 1.2, False)
+
+
+def _slsqp(gamma: np.ndarray) -> np.ndarray:
+    m = len(gamma)
+    return minimize(
+        lambda w: w @ gamma @ w,
+        np.full(m, 1 / m),
+        jac=lambda w: 2 * gamma @ w,
+        method="SLSQP",
+        bounds=[(0, None)] * m,
+        constraints={"type": "eq", "fun": lambda w: w.sum() - 1, "jac": lambda w: np.ones(m)},
+        options={"ftol": 1e-10, "maxiter": 1000},
+    ).x
+
+
+def weights() -> Iterator[Result]:
+    rng, m, n = np.random.default_rng(0), 128, 1000
+    shared, own = rng.standard_normal(n), rng.standard_normal((m, n))
+    cases = {
+        "unequal views": rng.uniform(1, 1.5, (m, 1)) * (shared + own),
+        "equal views": shared + own,
+    }
+    for name, errors in cases.items():
+        gamma = errors @ errors.T / n
+        solvers = partial(tta.optimal_weights, gamma), partial(_slsqp, gamma)
+        np.testing.assert_allclose(*(tta.tta_risk(gamma, solve()) for solve in solvers), rtol=1e-8)
+        fast, slow = milliseconds(*solvers, rounds=15)
+        detail = f"{fast:.1f} ms, SLSQP {slow:.0f} ms"
+        yield Result(f"optimal_weights, {name}, speed-up", slow / fast, "x", 10, True, detail)
+
+
+def gamma() -> Iterator[Result]:
+    rng = np.random.default_rng(0)
+    predictions = rng.standard_normal((8, 10_000, 1000), np.float32)
+    y = rng.standard_normal((10_000, 1000), np.float32)
+
+    def two_lines() -> np.ndarray:
+        errors = np.subtract(predictions, y, dtype=np.float64).reshape(8, -1)
+        return errors @ errors.T / len(y)
+
+    ours = partial(tta.gamma_matrix, predictions, y)
+    np.testing.assert_allclose(ours(), two_lines(), rtol=1e-10)
+    fast, slow = milliseconds(ours, two_lines, rounds=7)
+    detail = f"{fast:.0f} ms, two lines {slow:.0f} ms"
+    yield Result("gamma_matrix, speed-up", slow / fast, "x", 1.3, True, detail)
+    yield Result("gamma_matrix, extra memory", peak_megabytes(ours), " MB", 64, False)
+
+
+def diagnosis() -> Iterator[Result]:
+    rng, n, classes = np.random.default_rng(0), 50_000, 1000
+    y, logits = rng.integers(classes, size=n), np.empty((8, n, classes), np.float16)
+    shared = rng.standard_normal((n, classes), np.float32)
+    shared[np.arange(n), y] += 6
+    for view in logits:
+        view[:] = shared + rng.standard_normal((n, classes), np.float32)
+    del shared
+    whole = partial(tta.diagnose, logits, y, kind="logits")
+    tenth = partial(tta.diagnose, logits[:, : n // 10], y[: n // 10], kind="logits")
+    small, large = milliseconds(tenth, whole, rounds=3)
+    detail = f"{large / 1000:.1f} s, a tenth {small / 1000:.2f} s"
+    yield Result("diagnose, time over a tenth's", large / small, "x", 12, False, detail)
+    yield Result("diagnose, extra memory", peak_megabytes(whole), " MB", 500, False)
+
+
+def numerics() -> Iterator[Result]:
+    for benchmark in (redundancy, weights, gamma, diagnosis):
+        yield from benchmark()
