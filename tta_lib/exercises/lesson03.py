@@ -20,20 +20,20 @@ def _gram(errors: np.ndarray) -> np.ndarray:
 
 EXERCISES = {
     1: Exercise(
-        answer=lambda m, rho: (1 + rho) / (2 * m),
+        answer=lambda k, rho: (1 + rho) / (2 * k),
         cases=[(1, 0.5), (3, 0.2), (4, 0.9), (10, -0.5)],
         hint="Count the entries of Γ: how many equal 1, how many ρ, and how many are there in all?",
         mistakes={
             "That is the formula for views that are all correlated; here most pairs are not.": (
-                lambda m, rho: rho + (1 - rho) / (2 * m)
+                lambda k, rho: rho + (1 - rho) / (2 * k)
             ),
             "Each pair appears twice in Γ, as (i, j) and as (j, i).": (
-                lambda m, rho: (2 + rho) / (4 * m)
+                lambda k, rho: (2 + rho) / (4 * k)
             ),
-            "A factor is missing: squaring an average of 2m views gives 1/(2m) twice.": (
-                lambda m, rho: 1 + rho
+            "A factor is missing: squaring an average of 2k views gives 1/(2k) twice.": (
+                lambda k, rho: 1 + rho
             ),
-            "There are 2m views, not m.": lambda m, rho: (1 + rho) / m,
+            "There are 2k views, not k.": lambda k, rho: (1 + rho) / k,
         },
     ),
     2: Exercise(

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from tta_lib.experiments.denoising import VIEWS, add_noise, load_denoiser, load_photograph
 from tta_lib.explorers import marks, theme
@@ -18,21 +19,22 @@ COUNTS = np.arange(1, len(VIEWS) + 1)
 
 
 def compare(clean: Array, images: dict[str, Array]) -> None:
-    """Each image above its error, with its mean squared error."""
+    """Each image with its mean squared error, above a close-up of its error."""
     with picture(
         "The same model makes a smaller error when its eight views are averaged",
-        "Top: the noisy photograph, denoised once, and denoised with TTA. Bottom: the size of "
-        "the error at each pixel, which fades from left to right.",
+        "Top: the noisy photograph, denoised once, and denoised with TTA. Bottom: the error in "
+        "a boxed piece of sky, magnified. Its speckle fades from left to right.",
         height=5.6,
     ) as figure:
-        panels = figure.subplots(2, len(images))
+        panels, (row, column, size) = figure.subplots(2, len(images)), (6, 186, 64)
         for (top, bottom), (name, image) in zip(panels.T, images.items(), strict=True):
             show_grey(top, image, f"{name}: MSE {np.mean((image - clean) ** 2):.0f}")
-            errors = bottom.imshow(np.abs(image - clean), vmin=0, vmax=40, cmap="gray_r")
+            top.add_patch(Rectangle((column, row), size, size, fill=False, ec="black", lw=1.5))
+            error = (image - clean)[row : row + size, column : column + size]
+            shown = bottom.imshow(error, vmin=-25, vmax=25)
             bottom.set(xticks=[], yticks=[], frame_on=False)
-        figure.colorbar(
-            errors, ax=panels[1], panchor=False, label="error (grey levels)", extend="max"
-        )
+        panels[1, 0].set_ylabel("error in the box")
+        figure.colorbar(shown, ax=panels[1], panchor=False, label="grey levels", extend="both")
 
 
 @cache

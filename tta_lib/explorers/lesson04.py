@@ -180,7 +180,7 @@ def real_price(
     """For each set of views: its uniform risk, and each method's risks (sizes, repeats)."""
     looks = theme.VERMILION, theme.WEIGHTED, theme.GREEN
     with picture(
-        "Weights repay their price only when some views are worse than others",
+        "On the denoiser, weights repay their price only with the careless views",
         "Test risk against the number of pixels that fitted the weights. With eight good views no "
         "method beats uniform. With two careless views added, all do, given enough pixels.",
         height=4.0,

@@ -130,7 +130,7 @@ def _draw_law(figure: Figure) -> Update:
 
 law = Explorer(
     name="lesson05.law",
-    title="Among equal views, redundancy is an accident of the sample",
+    title="With one ρ for all pairs, redundancy is an accident of the sample",
     description="Left: RHS minus LHS in each trial, up to 300 of them. Right: the exact "
     "probability of Eq. 29 against the correlation, with simulations and the paper's two values.",
     controls={
