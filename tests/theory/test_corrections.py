@@ -1,4 +1,4 @@
-"""Each counterexample of docs/corrections.md, in the same order."""
+"""Each counterexample of docs/corrections.md."""
 
 import numpy as np
 import pytest
@@ -61,8 +61,15 @@ def test_the_pseudo_inverse_is_no_repair():
     assert_allclose(tta.optimal_weights(gamma), [2 / 3, 1 / 3])
 
 
+def test_a_correlated_pair_can_be_redundant():
+    gamma = np.array([[1, 0.9, 0], [0.9, 1, 0], [0, 0, 1]])
+    lhs, rhs = tta.redundancy_sides(gamma)
+    assert (tta.tta_risk(gamma), tta.tta_risk(gamma[1:, 1:])) == pytest.approx((8 / 15, 1 / 2))
+    assert rhs[0] > lhs
+
+
 @pytest.mark.parametrize("rho", [0, 0.33, 0.99])
-def test_correlation_alone_does_not_meet_eq_29(rho):
+def test_a_common_correlation_does_not_meet_eq_29(rho):
     lhs, rhs = tta.redundancy_sides(tta.equicorrelated_gamma(10, rho))
     assert_allclose(lhs - rhs, 10 * 9 * (1 - rho))
 

@@ -26,11 +26,11 @@ def _decomposition(
     right.set_xticks(range(3), ["error", "− ambiguity", "= risk"])
     for axes in (left, right):
         marks.level(axes, theme.NO_TTA, 1, "no TTA")
-    gap = marks.area(left, theme.GREEN, "ambiguity", alpha=0.25)
+    gap = marks.area(left, theme.SKY, "ambiguity", alpha=0.35)
     error_curve = marks.line(left, theme.MEAN_VIEW, labels[0])
     risk_curve = marks.line(left, look, labels[1])
-    here = marks.line(left, theme.GREEN, marker="o")
-    bars = [marks.area(right, each, alpha=0.75) for each in (theme.MEAN_VIEW, theme.GREEN, look)]
+    here = marks.line(left, theme.SKY, marker="o")
+    bars = [marks.area(right, each, alpha=0.75) for each in (theme.MEAN_VIEW, theme.SKY, look)]
     marks.legend(figure)
 
     def update(v: Numbers) -> str:
@@ -47,6 +47,12 @@ def _decomposition(
     return left, update
 
 
+def _best(what: str, risks: Array) -> str:
+    if np.ptp(risks) < 1e-9:
+        return f"every {what} is as good"
+    return f"the best {what} is about {GRID[risks.round(9).argmin()]:.2f}"
+
+
 def _balance(weight: float, rho: float, m: int, ratio: float) -> Numbers:
     rest = (1 - GRID) * ratio  # the other views' total weight, times the size of their errors
     risk = GRID**2 + 2 * rho * GRID * rest + rest**2 * (rho + (1 - rho) / (m - 1))
@@ -58,7 +64,7 @@ def _draw_balance(figure: Figure) -> Update:
         figure, theme.WEIGHTED, ("error of the views", "weighted TTA"), 2.4
     )
     axes.set_xlabel("weight on the original view")
-    return lambda v: f"{update(v)};  the best weight is about {GRID[v.risk.round(9).argmin()]:.2f}"
+    return lambda v: f"{update(v)};  {_best('weight', v.risk)}"
 
 
 balance = Explorer(
@@ -91,9 +97,7 @@ def _strength(strength: float, damage: float, m: int) -> Numbers:
 def _draw_strength(figure: Figure) -> Update:
     axes, update = _decomposition(figure, theme.UNIFORM, ("mean view", "uniform TTA"), 4.1)
     axes.set_xlabel("strength s of the augmentation")
-    return lambda v: (
-        f"{update(v)};  the best strength is about {GRID[v.risk.round(9).argmin()]:.2f}"
-    )
+    return lambda v: f"{update(v)};  {_best('strength', v.risk)}"
 
 
 strength = Explorer(

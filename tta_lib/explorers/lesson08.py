@@ -32,7 +32,7 @@ def _draw_projection(figure: Figure) -> Update:
     paths = marks.line(left, theme.GUIDE, linestyle="-", lw=0.5, gid=marks.MAY_LEAVE)
     fits = marks.points(left, theme.NO_TTA, "no TTA", ms=4, gid=marks.MAY_LEAVE)
     averaged = marks.points(left, theme.UNIFORM, "uniform TTA", ms=5, gid=marks.MAY_LEAVE)
-    target = marks.points(left, theme.VERMILION, "target β", marker="*", ms=22, mec="white")
+    target = marks.points(left, theme.VERMILION, "target β", marker="+", ms=20, mew=2)
     right.set(xlim=(0, FITS + 1), ylim=(-0.55, 0.8), ylabel="gain of TTA")
     right.set_xlabel(f"{FITS} training sets, sorted by gain")
     right.axhline(0, color="black", lw=0.8)
@@ -103,9 +103,9 @@ def _draw_trade_off(figure: Figure) -> Update:
     left.set(xlim=(15, 560), ylim=(0.002, 12), xlabel="training examples n", ylabel="risk − σ²")
     curves = {
         "no_tta": marks.line(left, theme.NO_TTA, "no TTA"),
-        "tta": marks.line(left, theme.UNIFORM, "uniform TTA"),
+        "tta": marks.line(left, theme.UNIFORM, "uniform TTA", lw=5, alpha=0.55),
         "trained_with_views": marks.line(
-            left, theme.GREEN, "trained with the views", linestyle="-."
+            left, theme.GREEN, "trained with the views", linestyle="-.", lw=1.3
         ),
     }
     simulations = [
@@ -113,7 +113,7 @@ def _draw_trade_off(figure: Figure) -> Update:
         marks.error_bars(left, theme.UNIFORM, "simulated, 95%", mfc="white", ms=6),
     ]
     here = marks.cursor(left, theme.UNIFORM)
-    right.set(xlim=(-0.6, 2.6), ylim=(-100, 100), ylabel="% of the larger term")
+    right.set(xlim=(-0.6, 2.6), ylim=(-110, 110), ylabel="% of the larger term")
     right.set_xticks(range(3), ["ambiguity", "− penalty", "= gain"])
     right.axhline(0, color="black", lw=0.8)
     terms = [marks.area(right, look) for look in (theme.SKY, theme.VERMILION, theme.UNIFORM)]
@@ -208,7 +208,7 @@ def by_width() -> None:
 def gain_against_ambiguity() -> None:
     results = sweep.load_results()
     with picture(
-        "The gain equals the ambiguity only where the views cost no accuracy",
+        "The gain equals the ambiguity only where the views carry no penalty",
         "Gain against ambiguity, one point a model. Denoisers lie on the diagonal, Fashion-MNIST "
         "classifiers below it, and most digit classifiers below zero.",
         height=4.2,

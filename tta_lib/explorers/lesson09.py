@@ -58,11 +58,12 @@ three_losses = Explorer(
     description="Brier, cross-entropy and 0-1 loss against the probability of the true class, "
     "with two views, the chord between them, and the loss of their average.",
     controls={
-        "first": slider("view 1 gives", steps(0.05, 0.95, 0.05), 0.9),
-        "second": slider("view 2 gives", steps(0.05, 0.95, 0.05), 0.3),
+        "first": slider("view 1 gives", steps(0.05, 0.95, 0.05), 0.65),
+        "second": slider("view 2 gives", steps(0.05, 0.95, 0.05), 0.25),
     },
     presets={
-        "Accuracy suffers": {"first": 0.65, "second": 0.25},
+        "Accuracy suffers": {},
+        "Accuracy gains": {"first": 0.9, "second": 0.3},
         "Both right": {"first": 0.95, "second": 0.55},
     },
     compute=_three_losses,
