@@ -8,8 +8,8 @@ from tools.browser import open_notebook
 
 
 def test_an_uploaded_file_gets_its_report_and_its_explorer(browser, lab, tmp_path):
-    predictions = np.random.default_rng(0).normal(size=(3, 200))
-    np.savez(tmp_path / "mine.npz", predictions=predictions, y=np.zeros(200))
+    predictions = np.random.default_rng(0).normal(size=(3, 400_000))  # past Tornado's 10 MB
+    np.savez(tmp_path / "mine.npz", predictions=predictions, y=np.zeros(400_000))
     cell = v4.new_code_cell("from tta_lib.explorers import lesson10\nlesson10.upload()")
     write_notebook(lab.directory / "upload.ipynb", [cell])
     with open_notebook(browser, lab, "upload.ipynb") as notebook:

@@ -1,7 +1,7 @@
 """Keep the still pictures in a saved lesson, and drop the live widgets.
 
 A saved widget view outlives its kernel, and the lesson then opens with "model not found"
-where the picture should be. As a Jupyter Server extension, this module cleans each save.
+where the picture should be.
 """
 
 from typing import Any
@@ -22,16 +22,3 @@ def drop_widgets(notebook: Any) -> None:
         del output["data"][WIDGET_VIEW]
     if ours and len(ours) == len(views):
         notebook.get("metadata", {}).pop("widgets", None)
-
-
-def _before_save(model: dict[str, Any], **_: Any) -> None:
-    if model.get("type") == "notebook" and model.get("content"):
-        drop_widgets(model["content"])
-
-
-def _jupyter_server_extension_points() -> list[dict[str, str]]:
-    return [{"module": __name__}]
-
-
-def _load_jupyter_server_extension(server: Any) -> None:
-    server.contents_manager.register_pre_save_hook(_before_save)

@@ -11,6 +11,7 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from tta_lib.course.saving import WIDGET_VIEW
+from tta_lib.course.server import UPLOAD_MEGABYTES
 from tta_lib.diagnosis.analysis import diagnose
 from tta_lib.diagnosis.files import load_predictions
 from tta_lib.diagnosis.page import escape
@@ -29,7 +30,7 @@ class UploadPanel:
         self.explore = explore
         self.file: tuple[str, bytes] | None = None
         self.button = widgets.FileUpload(
-            description="Upload, up to 10 MB", layout={"width": "auto"}
+            description=f"Upload, up to {UPLOAD_MEGABYTES} MB", layout={"width": "auto"}
         )
         self.kind = widgets.Dropdown(
             options=[("as the file says", ""), *((kind, kind) for kind in KINDS)],
