@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-browser lint lessons slides site data
+.PHONY: lab test test-browser test-newest lint lessons slides site bench data
 
 lab: .venv/course
 	$(BIN)/tta-course lab -- $(JUPYTER_ARGS)
@@ -15,6 +15,9 @@ site: .venv/site
 test-browser: .venv/tools site
 	$(BIN)/pytest tests/browser
 
+test-newest:
+	bash tools/check_newest.sh
+
 lint: .venv/tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -26,8 +29,13 @@ lessons: .venv/course
 slides: .venv/tools
 	$(BIN)/python -m tools.slides $(ONLY)
 
+bench: .venv/tools
+	$(BIN)/python -m tools.bench $(ONLY)
+
 data: .venv/tools
 	$(BIN)/python -m tools.rebuild_denoising
+	$(BIN)/python -m tools.rebuild_classification
+	$(BIN)/python -m tools.rebuild_sweep
 
 # These files record what is installed, so that make installs again only after a change.
 .venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*.json jupyter/extension/*.json jupyter/extension/static/*)
