@@ -31,6 +31,7 @@ def test_regression_against_the_definitions(rng, shape):
     assert found.risk["uniform"] == approx(losses(everything).mean())
     assert found.risk["mean_member"] == approx(np.mean([losses([k]) for k in everything]))
     assert found.ambiguity == approx(tta.ambiguity_decomposition(predictions, y).ambiguity)
+    assert found.penalty == approx(np.diag(gamma).mean() - gamma[1, 1])
     paired = stats.ttest_rel(losses([1]), losses(everything))
     assert found.gain_interval == approx(list(paired.confidence_interval()))
     assert found.views["risk_without"] == approx(without)
@@ -146,6 +147,13 @@ def test_every_container_gives_the_same_result(scalars, tmp_path):
         assert tta.diagnose(container, y.tolist()) == expected
 
 
+def test_a_dict_names_its_views(scalars):
+    views = dict(zip(scalars["names"], scalars["predictions"], strict=True))
+    expected = tta.diagnose(**scalars)
+    assert tta.diagnose(views, scalars["y"]) == expected
+    assert tta.diagnose(**scalars | {"names": views.keys()}) == expected
+
+
 def test_unsigned_images_do_not_wrap_around():
     found = tta.diagnose(np.zeros((2, 10, 3, 3), np.uint8), np.full((10, 3, 3), 200, np.uint8))
     assert found.risk["baseline"] == 9 * 200**2
@@ -185,6 +193,8 @@ CLASSES = np.full((2, 6, 3), 1 / 3)
         (VIEWS.astype(str), Y, {}, "real numbers"),
         (VIEWS, Y, {"kind": "softmax"}, "kind is 'softmax'"),
         (VIEWS, Y, {"names": "ab"}, "list of 2 names"),
+        (VIEWS, Y, {"names": {"a", "b"}}, "no order"),
+        (dict(enumerate(VIEWS)), Y, {"names": ["a", "b"]}, "keys name the views"),
         (VIEWS, Y, {"names": ["a"]}, "names has 1"),
         (VIEWS, Y, {"names": ["a", "a"]}, "'a' twice"),
         (VIEWS, Y, {"groups": [1, 2]}, r"groups has shape \(2,\)"),

@@ -1,5 +1,7 @@
 """Each fault of a pipeline is caught by name, and clean input draws no complaint."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import special
@@ -95,10 +97,58 @@ def test_a_batch_dropped_midway_and_padded_at_the_end(fashion):
     assert "'shift right' do not line up" in warning and "from about row" in warning
 
 
-def test_a_loader_that_shuffles_on_every_pass(fashion, rng):
+def test_a_loader_that_shuffles_after_the_first_pass(fashion, rng):
     views = [fashion["predictions"][0], *map(rng.permutation, fashion["predictions"][1:])]
     warnings = tta.diagnose(**fashion | {"predictions": views}).warnings
     assert [warning.split("'")[1] for warning in warnings] == fashion["names"][1:]
+
+
+@pytest.mark.parametrize("data", ["scalars", "fashion"])
+@pytest.mark.parametrize("m", [2, 3])
+def test_a_loader_that_shuffles_on_every_pass(request, rng, data, m):
+    arguments = request.getfixturevalue(data)
+    views = list(map(rng.permutation, arguments["predictions"][:m]))
+    assert "on every pass" in only_warning(**arguments | {"predictions": views, "names": None})
+
+
+def test_classes_that_are_numbered_differently(fashion, rng):
+    assert "classes numbered" in only_warning(**fashion | {"y": (fashion["y"] + 1) % 10})
+    y = rng.random(300) < 0.2
+    logits = 2 * y - 1 + rng.normal(size=(3, 300))
+    assert "classes numbered" in only_warning(predictions=logits, y=~y, kind="logits")
+
+
+@pytest.mark.parametrize("slip", [lambda y: 255 * y, lambda y: y / 255, np.negative])
+def test_targets_on_another_scale(images, slip):
+    arguments = images | {"predictions": np.divide(images["predictions"], 255)}
+    assert "same scale" in only_warning(**arguments | {"y": slip(images["y"] / 255)})
+
+
+@pytest.mark.parametrize("n", [12, 40, 200, 1000])
+def test_noisy_or_overconfident_models_may_lose_to_a_constant(rng, n):
+    for noise in np.geomspace(1, 30, 20):
+        y = rng.normal(size=n)
+        assert tta.diagnose(y + noise * rng.normal(size=(3, n)), y).warnings == []
+        rare = rng.random(n) < 0.1
+        logits = noise * (2 * rare - 1 + rng.normal(size=n) + rng.normal(size=(3, n)) / 2)
+        assert tta.diagnose(logits, rare, kind="logits").warnings == []
+
+
+def test_a_weak_classifier_on_a_small_sample_is_not_taken_for_shuffled(rng):
+    for _ in range(25):
+        y = rng.integers(10, size=20)
+        logits = 0.3 * np.eye(10)[y] + rng.normal(size=(4, 20, 10))
+        assert tta.diagnose(logits, y, kind="logits").warnings == []
+
+
+def test_class_labels_in_place_of_probabilities(fashion, rng):
+    labels = fashion["predictions"].argmax(axis=2)
+    assert "same 10 whole numbers" in only_warning(predictions=labels, y=fashion["y"])
+    y = rng.integers(100, size=2000)
+    labels = np.where(rng.random((3, 2000)) < 0.7, y, rng.integers(100, size=(3, 2000)))
+    assert "probabilities or logits" in only_warning(predictions=labels, y=y)
+    assert not tta.diagnose((y + 5 * rng.normal(size=(3, 2000))).round(), y).warnings
+    assert not tta.diagnose(y % 5 + rng.normal(size=(3, 2000)), y % 5).warnings
 
 
 def test_labels_in_another_order(fashion, rng):
@@ -126,9 +176,22 @@ def test_the_warning_names_the_axis_to_flip(rng, shape, axis):
     )
 
 
-def test_an_image_that_is_off_by_a_pixel(images):
-    warning = only_warning(**spoiled(images, 1, lambda view: np.roll(view, 1, axis=2)))
-    assert "'flip left-right'" in warning and "shift it by -1 along axis 2" in warning
+@pytest.mark.parametrize(
+    ("slip", "repair"),
+    [
+        *((partial(np.roll, shift=k, axis=2), f"{-k:+} along axis 2") for k in (1, 2, 3, -4, 8)),
+        (partial(np.roll, shift=(1, -1), axis=(1, 2)), "-1 along axis 1 and +1 along axis 2"),
+        (lambda view: np.pad(view, [(0, 0), (3, 0), (0, 0)], "edge")[:, :-3], "-3 along axis 1"),
+    ],
+)
+def test_an_image_that_was_not_shifted_back(images, slip, repair):
+    warning = only_warning(**spoiled(images, 1, slip))
+    assert "'flip left-right'" in warning and f"if you shift it by {repair} (" in warning
+
+
+def test_an_image_that_was_neither_turned_nor_shifted_back(images):
+    warning = only_warning(**spoiled(images, 1, lambda view: np.roll(view, 2, axis=1)[..., ::-1]))
+    assert "if you flip axis 2, then shift it by -2 along axis 1 (" in warning
 
 
 def test_an_oblong_image_that_was_not_turned_back():
@@ -137,11 +200,21 @@ def test_an_oblong_image_that_was_not_turned_back():
         tta.diagnose([y, y.swapaxes(1, 2)], y, names=["identity", "turn"])
 
 
-@pytest.mark.parametrize("slip", [np.log, np.sqrt, lambda p: 100 * p, lambda p: p / 2])
-def test_probabilities_that_are_not(fashion, slip):
+@pytest.mark.parametrize(
+    ("slip", "hint"),
+    [
+        (np.log, "set kind to logits"),
+        (lambda p: 100 * p, "set kind to logits"),
+        (np.sqrt, "never normalised"),
+        (lambda p: p / 2, "never normalised"),
+        (lambda p: p.round(1), "rounded"),
+        (lambda p: p * (p > 0.2), "top few classes"),
+    ],
+)
+def test_probabilities_that_are_not(fashion, slip, hint):
     p = special.softmax(fashion["predictions"], axis=-1)
     arguments = fashion | {"predictions": p, "kind": "probabilities"}
-    with pytest.raises(ValueError, match=r"in view 'shift up'.*set kind to logits"):
+    with pytest.raises(ValueError, match=f"in view 'shift up'.*{hint}"):
         tta.diagnose(**spoiled(arguments, 3, slip))
 
 

@@ -110,6 +110,73 @@ def test_what_numpy_writes(load, rng):
     assert np.array_equal([data.y, *data.predictions], values.T) and data.names == ["a", "b"]
 
 
+NOISE = np.random.default_rng(0).normal(size=(24, 3)).round(3)
+PLAIN = pd.DataFrame(NOISE, columns=["y", "plain", "flip"])
+COUNT = np.arange(1, 25)
+CLASSES = pd.DataFrame(NOISE, columns=["x", "y", "z"]).assign(
+    id=np.arange(24) % 12, view=np.repeat(["identity", "flip"], 12), label=list("xyz") * 8
+)
+PETS = CLASSES.rename(columns={"x": "cat", "y": "dog", "z": "eel"}).assign(label=[0, 1, 2] * 8)
+
+
+def unquoted(frame, names=COUNT, sep=","):
+    """As R's write.table(quote = FALSE) has it."""
+    return frame.set_axis(names).to_csv(sep=sep, index_label=False)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN.reset_index().to_csv(index=False),
+        PLAIN.set_axis(COUNT[::-1] * 7).reset_index().to_csv(),
+        PLAIN.set_axis(COUNT).rename_axis("X").to_csv(),
+        PLAIN.assign(**{"Unnamed: 0": COUNT}).to_csv(),
+        *(unquoted(PLAIN, sep=sep) for sep in ",\t "),
+        unquoted(PLAIN, [f"img{i}" for i in COUNT]),
+        unquoted(PLAIN.set_axis([f"img{i}" for i in COUNT]).reset_index(names="id")),
+        unquoted(PLAIN.set_axis(COUNT).reset_index(names="id")),
+        *("# y plain flip\n" + PLAIN.to_csv(sep=sep, header=False, index=False) for sep in ", "),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_row_names_are_no_view(load, text):
+    data = load(text)
+    assert data.names == ["plain", "flip"] and np.array_equal([data.y, *data.predictions], NOISE.T)
+
+
+def test_bookkeeping_is_no_class_but_a_class_may_be_called_y(load):
+    for text, target in [
+        (PETS.reset_index().to_csv(index=False), None),
+        (unquoted(PETS.set_index("id").reset_index()), None),
+        (CLASSES.to_csv(), "label"),
+        (CLASSES.assign(label=PETS["label"], truth=1).to_csv(), "label"),
+    ]:
+        data = load(text, target=target)
+        assert np.array_equal(data.predictions, NOISE.reshape(2, 12, 3))
+        assert data.y.tolist() == [0, 1, 2] * 4
+
+
+def test_data_that_looks_like_bookkeeping_is_kept(load):
+    assert load("y,a,b\n1.5,1,2\n2.5,2,2\n2.5,3,4\n").names == ["a", "b"]
+    assert load(PLAIN.assign(y=COUNT, flip=COUNT).to_csv()).names == ["plain", "flip"]
+    assert load(PLAIN.rename(columns={"plain": "X"}).to_csv()).names == ["X", "flip"]
+    unseen = pd.read_csv(io.StringIO(LONG)).assign(eel=0)
+    assert load(unseen.to_csv()).predictions.shape == (2, 2, 3)
+    assert load(PETS.assign(cat=0).to_csv()).predictions.shape == (2, 12, 3)
+
+
+def test_groups_may_be_plural(load):
+    assert load(WIDE.replace("group", "Groups")).groups.tolist() == ["zoë", "zoë", "li na"]
+
+
+@pytest.mark.parametrize(("no", "yes"), [("False", "True"), ("FALSE", "TRUE")])
+def test_true_and_false_are_one_and_zero(load, no, yes):
+    assert load(f"y,a,b\n{yes},0.9,0.8\n{no},0.2,0.3\n").y.tolist() == [1, 0]
+    rows = LONG.partition("\n")[2].replace("cat", no).replace("dog", yes)
+    for columns in ("p0,p1", "well,sick", f"{no},{yes}"):
+        assert_long(load(f"id,view,label,{columns}\n{rows}"))
+
+
 def test_a_long_table_in_any_order_is_the_wide_table(load, scalars, rng):
     wide = pd.DataFrame(dict(zip(scalars["names"], scalars["predictions"], strict=True)))
     wide = wide.assign(
@@ -172,8 +239,21 @@ def test_the_target_and_kind_can_be_named(load):
         (LONG.replace("flip,dog", "flip,cat"), "line 4, column 'label'.*same value"),
         (LONG.replace("flip,dog", "flip,fox"), "line 4, column 'label' holds 'fox'"),
         (LONG.replace("cat,dog", "prediction,time"), "'prediction' or one a class"),
+        ("y,a,b\n1,1.1,1.2,1.3\n2,2.1,2.2,2.4\n", "line 2, column 4 holds '1.3' under no name"),
+        ("id,y,a\np,1.1,1.2,1.3\nq,2.1,2.2,2.4\n", "line 2, column 4"),
+        (unquoted(PLAIN.add(COUNT, axis=0)), "line 2, column 4"),
+        (unquoted(PLAIN, COUNT * 3), "line 2, column 4"),
+        (PLAIN.assign(row=COUNT).to_csv(), "line 2, column 'row'.*counts the rows"),
+        (PLAIN.assign(fold=COUNT % 5).to_csv(), "line 2, column 'fold'.*describes the run"),
+        (PLAIN.assign(group=1, groups=2).to_csv(), "'group' and 'groups'"),
+        (PLAIN.to_csv() + "overall,1,2,3\n", "line 26 is labelled 'overall'"),
+        (PLAIN.to_csv() + "mean,1,2,3\nstd,1,2,3\n", "line 26 is labelled 'mean'"),
+        (PETS.assign(epoch=10).to_csv(), "line 2, column 'epoch'"),
+        (PETS.assign(rate=0.01).to_csv(), "line 2, column 'rate'.*no label names it"),
+        (PETS.assign(site=PETS["id"] % 4).to_csv(), "line 2, column 'site'.*no label names it"),
         ("view,y,prediction\na,1,2\n", "column 'id'"),
     ],
+    ids=lambda value: repr(value[:30]),
 )
 def test_a_fault_in_a_table_is_placed(load, content, message):
     with pytest.raises(ValueError, match=f"^saved.csv: .*{message}"):

@@ -67,6 +67,18 @@ def test_every_form_holds_the_same_figures(fashion):
     assert str(found).isascii()
 
 
+def test_the_report_uses_the_words_of_the_lessons(fashion):
+    found = tta.diagnose(**fashion)
+    text = " ".join(str(found).split())
+    assert re.search(rf"The penalty, [^.]* is {found.penalty:.3f}", text)
+    assert "mean Brier score, summed over 10 classes" in text and "cross-entropy" in text
+
+
+def test_identical_views_are_not_said_to_disagree(scalars):
+    text = str(tta.diagnose(scalars["predictions"][[0, 0, 0]], scalars["y"]))
+    assert "all predict the same" in text and "disagree" not in text
+
+
 def test_a_name_stays_text_and_the_page_stands_alone(scalars):
     found = tta.diagnose(scalars["predictions"][[0, 1, 1]], scalars["y"], names=AWKWARD)
     assert found.warnings and found.to_dict()["names"] == AWKWARD

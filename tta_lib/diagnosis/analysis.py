@@ -1,6 +1,6 @@
 """From predictions to a diagnosis."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ AVERAGES = ("baseline", "uniform", "pruned", "weighted")
 
 
 def diagnose(
-    predictions: ArrayLike,
+    predictions: ArrayLike | Mapping[str, ArrayLike],
     y: ArrayLike,
     *,
     kind: str = "regression",
@@ -33,8 +33,8 @@ def diagnose(
     Parameters
     ----------
     predictions : array_like, shape (m, n, ...)
-        An array, memory map or CPU tensor, or a list with one for each view. For a
-        classifier the shape is (m, n, classes), or (m, n) for class 1 of two.
+        An array, memory map or CPU tensor, or a list or dict with one for each view.
+        For a classifier the shape is (m, n, classes), or (m, n) for class 1 of two.
     y : array_like, shape (n, ...)
         The targets, or for a classifier the labels, counted from 0.
     kind : {"regression", "probabilities", "logits"}
@@ -79,6 +79,7 @@ def diagnose(
     return Diagnosis(
         n=n,
         n_groups=None if sample.groups is None else int(sample.groups.max()) + 1,
+        n_classes=sample.n_classes,
         names=sample.names,
         kind=kind,
         baseline=sample.names[sample.baseline],
@@ -117,6 +118,7 @@ def _risks(sample: Sample, gamma: Array, losses: Array) -> dict[str, Any]:
         "verdict": {"risk": gain.verdict},
         "gain_interval": [gain.low, gain.high],
         "ambiguity": max(risk["mean_member"] - risk["uniform"], 0.0),  # Eq. 34
+        "penalty": risk["mean_member"] - risk["baseline"],
         "beats_uniform": better,
         "recommended": min(proven, key=risk.__getitem__, default="baseline"),
     }

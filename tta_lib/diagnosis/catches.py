@@ -2,34 +2,40 @@
 
 import itertools
 from collections.abc import Iterator
-from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import bdtr
 
 from tta_lib.diagnosis.sample import SUM_SLACK, Indices, Sample
 from tta_lib.theory.checks import Array
 
 FEW = 10  # groups, or examples
 SAME = 1e-10  # squared distance between two views, beside their risks
+FEW_CLASSES = 20
 MOST_VALUES = 2**21  # to look at when checking the order of the rows
 
 
 def find_warnings(sample: Sample, gamma: Array) -> list[str]:
     moved = dict(_not_transformed_back(sample, best=int(np.diag(gamma).argmin())))
+    rows, values = _glance(sample)
+    # A flipped image also looks out of line, and rows out of line also lose to a constant.
+    misplaced = list((_out_of_line(sample, rows, values) | moved).values())
     return [
-        *_identical(sample.names, gamma),
-        *(_out_of_line(sample) | moved).values(),  # a flipped image also looks out of line
+        *_identical(sample, gamma),
+        *(misplaced or _worse_than_constant(sample, values)),
+        *_labels_as_numbers(sample),
         *_probabilities_as_logits(sample),
         *_too_few(sample),
     ]
 
 
-def _identical(names: list[str], gamma: Array) -> Iterator[str]:
+def _identical(sample: Sample, gamma: Array) -> Iterator[str]:
+    names, logs = sample.names, sample.read(np.arange(2)).logs
     sums = np.add.outer(np.diag(gamma), np.diag(gamma))
     for i, first in enumerate(np.argmax(sums - 2 * gamma <= SAME * sums, axis=1)):
-        if first < i:
+        # Different views of a very sure classifier can agree in all but the logarithms.
+        if first < i and (logs is None or np.allclose(logs[i], logs[first], 0.01, 0.01)):
             yield (
                 f"View {names[i]!r} is identical to view {names[first]!r}. Either its augmentation "
                 "never reached the model, or the model is invariant to it."
@@ -41,8 +47,8 @@ def _spread_rows(n: int, most: int) -> Indices:
     return np.sort(np.random.default_rng(0).choice(n, min(n, max(most, 1)), replace=False))
 
 
-def _out_of_line(sample: Sample) -> dict[int, str]:
-    """A view in another order varies as the others do, yet is unrelated to them and to y."""
+def _glance(sample: Sample) -> tuple[Indices, Array]:
+    """Some rows, and their values under each view and, in the last place, in y."""
     m, n, size = len(sample.views), len(sample.y), sample.views[0][0].size
     rows = _spread_rows(n, int(np.clip(MOST_VALUES // (m * size), 32, 2000)))
     stride = 1 if sample.classifies else 1 + len(rows) * m * size // (2 * MOST_VALUES)
@@ -50,6 +56,18 @@ def _out_of_line(sample: Sample) -> dict[int, str]:
     values = np.hstack(
         [np.vstack([b.outputs, b.targets[None]])[..., ::stride].copy() for b in blocks]
     )
+    return rows, values
+
+
+def _out_of_line(sample: Sample, rows: Indices, values: Array) -> dict[int, str]:
+    """A view in another order varies as the others do, yet is unrelated to them and to y."""
+    m = len(sample.views)
+    of_all = {
+        m: "The views agree with each other, but none is related to y. Either the rows of y do "
+        "not line up with theirs, or the model does no better than chance.",
+        m + 1: "No view is related to y or to the other views. Does the loader shuffle on every "
+        "pass? Averaging unrelated predictions lowers the risk, but that is no gain from TTA.",
+    }
     found: dict[int, str] = {}
     for part in [np.arange(len(rows)), *np.array_split(np.arange(len(rows)), 4)]:
         whole = len(part) == len(rows)
@@ -64,14 +82,16 @@ def _out_of_line(sample: Sample) -> dict[int, str]:
                 f"views{where}. Was the loader shuffled, or a batch dropped? If not, this "
                 "augmentation leaves the model nothing to go on."
                 if i < m
-                else "The views agree with each other, but none is related to y. Either the rows "
-                "of y do not line up with theirs, or the model does no better than chance.",
+                else of_all[i],
             )
     return found
 
 
-def _unrelated(values: Array, blame_y: bool) -> list[int]:
-    """Which of the views, or y in the last place, look shuffled. `values` is overwritten."""
+def _unrelated(values: Array, whole: bool) -> list[int]:
+    """Which of the m views look shuffled; m stands for y, and m + 1 for everything.
+
+    `values` is overwritten.
+    """
     values -= values[:, :1].copy()  # first, so that a constant becomes exactly zero
     values -= values.mean(axis=1, keepdims=True)
     values /= max(values.max(), -values.min()) or 1.0
@@ -88,8 +108,17 @@ def _unrelated(values: Array, blame_y: bool) -> list[int]:
     with_y = correlation[-1, :-1]
     best = int(with_y.argmax())
     if with_y[best] < 3.5 * chance:
-        agree = np.median(np.delete(correlation[best, :-1], best)) > 0.5
-        return [len(with_y)] if blame_y and agree and 3.5 * chance < 0.3 else []
+        if not whole or 3.5 * chance >= 0.3:  # too few rows to expect a relation
+            return []
+        agreement = np.median(np.delete(correlation[best, :-1], best))
+        if agreement > 0.5:
+            return [len(with_y)]
+        # Views that are only noisy show their relation to y once averaged, or swamp y even then.
+        average = np.sqrt(max(products[:-1, :-1].mean(), 0))
+        faint = abs(products[-1, :-1].mean()) < 3.5 * chance * average * sizes[-1]
+        apart = agreement < 3.5 * chance and spread[:-1].min() > spread[-1] / 100
+        telling = len(y) >= 100 and 7 * chance * average < sizes[-1]
+        return [len(values)] if apart and faint and telling else []
     related = np.maximum(with_y, correlation[best, :-1])
     return np.flatnonzero(
         (related < np.clip(4 * chance, 0.05 * with_y[best], 0.6 * with_y[best]))
@@ -99,25 +128,88 @@ def _unrelated(values: Array, blame_y: bool) -> list[int]:
     ).tolist()
 
 
+def _worse_than_constant(sample: Sample, values: Array) -> Iterator[str]:
+    """Only systematic error counts: a noisy or overconfident model can lose to a constant too."""
+    n = values.shape[1]
+    if n < FEW:
+        return
+    if sample.classifies:
+        guesses, labels = values[:-1].argmax(axis=2), values[-1].argmax(axis=1)
+        right = np.sum(guesses == labels, axis=1)
+        by_chance = values[-1].mean(axis=0)[guesses].mean(axis=1)
+        if bdtr(right, n, by_chance).max() < 1e-3:
+            yield (
+                "No view beats a constant prediction: each is right less often than by chance. "
+                "Are the classes numbered in the same way in y and in the predictions?"
+            )
+        return
+    y = values[-1].ravel()
+    if not (unit := np.ptp(y)):
+        return
+    centred = (y - y.mean()) / unit
+    variance = centred.var()
+    for view in values[:-1]:
+        errors = (view.ravel() - y) / unit
+        systematic = errors.mean() + centred * (centred @ errors) / (centred @ centred)
+        luck = (15 * variance + 40 * np.var(errors - systematic)) / n  # about four standard errors
+        if np.mean(systematic**2) < 1.1 * variance + luck:
+            return
+    yield (
+        f"No view beats a constant prediction. The predictions run from {values[:-1].min():.3g} "
+        f"to {values[:-1].max():.3g}, and y from {y.min():.3g} to {y.max():.3g}: do they have "
+        "the same scale, offset and sign?"
+    )
+
+
+def _labels_as_numbers(sample: Sample) -> Iterator[str]:
+    """The views repeat y's whole numbers, which are few, or else are mostly hit exactly."""
+    y = sample.y
+    if sample.classifies or y.size > len(y) or any(np.any(a % 1) for a in (y, *sample.views)):
+        return
+    labels = np.unique(y)
+    shared = all(np.isin(view, labels).mean() > 0.9 for view in sample.views)
+    exact = any(np.mean(view == y) > 0.5 for view in sample.views)
+    if shared and 2 <= len(labels) <= len(y) / 4 and (len(labels) <= FEW_CLASSES or exact):
+        yield (
+            f"The views and y hold the same {len(labels)} whole numbers. If these are class "
+            "labels, their average means nothing, and nor does this report: give each view's "
+            "probabilities or logits, and set kind."
+        )
+
+
 def _not_transformed_back(sample: Sample, best: int) -> Iterator[tuple[int, str]]:
-    """Try each flip, turn and one-pixel shift on each view's output, and see if it mends it."""
+    """Find the flip, turn and shift that bring each view closest to y, and see if they mend it."""
     if sample.y.ndim < 2 or sample.y.size < 100:
         return
     rows = _spread_rows(len(sample.y), 2**18 // sample.y[0].size)
     y, reference = (array[rows].astype(np.float64) for array in (sample.y, sample.views[best]))
-    repairs = dict(_repairs(y.shape))
+    axes = [axis for axis in range(1, y.ndim) if y.shape[axis] > 1]
+    axes = ([axis for axis in axes if y.shape[axis] > 4] or axes)[-3:]  # not the colour channels
+    if not axes or not np.ptp(y):
+        return
+    spectrum = _spectrum(y, axes)
     for i, view in enumerate(sample.views):
         images = view[rows].astype(np.float64)
-        errors = {name: _distance(repair(images), y) for name, repair in repairs.items()}
-        error = _distance(images, y)
-        name = min(errors, key=errors.__getitem__, default="")
-        if not name or errors[name] >= error:
+        least, repair = _distance(images, y), None
+        for steps, turned in _turns(images, axes):
+            lags = _offset(turned, spectrum, axes)
+            if (distance := _distance(np.roll(turned, lags, range(y.ndim)), y)) < 0.999 * least:
+                least, repair = distance, (steps, turned, lags)
+        if repair is None:
             continue
+        steps, turned, lags = repair
+        lags = _refine(turned, y, lags, axes)
+        kept = _overlap(lags)
+        before, after = images[kept], turned[_overlap(-lags)]
         # A poor model stays far from y even when mended, but comes close to its best view.
-        if any(_mends(images, repairs[name](images), target) for target in (y, reference)):
+        mends = any(_mends(before, after, target[kept]) for target in (y, reference))
+        if mends and (left := _distance(after, y[kept])) < (error := _distance(before, y[kept])):
+            if moves := [f"{lag:+} along axis {axis}" for axis, lag in enumerate(lags) if lag]:
+                steps.append(f"shift it by {' and '.join(moves)}")
             warning = (
                 f"The output of view {sample.names[i]!r} seems not to have been transformed back: "
-                f"its error falls by {1 - errors[name] / error:.0%} if you {name} (axes as in y)."
+                f"its error falls by {1 - left / error:.0%} if you {', then '.join(steps)} "
+                "(axes as in y)."
             )
             yield i, warning
 
@@ -131,21 +223,50 @@ def _distance(a: Array, b: Array) -> float:
     return float(np.sum((a - b) ** 2))
 
 
-def _repairs(shape: tuple[int, ...]) -> Iterator[tuple[str, Any]]:
-    axes = [axis for axis in range(1, len(shape)) if shape[axis] > 1]
-    axes = ([axis for axis in axes if shape[axis] > 4] or axes)[-3:]  # not the colour channels
+def _turns(images: Array, axes: list[int]) -> Iterator[tuple[list[str], Array]]:
+    """The images as they are, then under each flip and turn, with the steps in words."""
+    shape = images.shape
     swaps = [pair for pair in itertools.combinations(axes, 2) if shape[pair[0]] == shape[pair[1]]]
     flips = [some for k in range(len(axes) + 1) for some in itertools.combinations(axes, k)]
-    for swap, flip in itertools.product([(), *swaps], flips):
-        steps = [f"swap axes {swap[0]} and {swap[1]}"] if swap else []
-        if steps := steps + [f"flip axis {axis}" for axis in flip]:
-            yield ", then ".join(steps), partial(_turn, swap=swap or (0, 0), flip=flip)
-    for axis, shift in itertools.product(axes, (-1, 1)):
-        yield f"shift it by {shift:+} along axis {axis}", partial(np.roll, shift=shift, axis=axis)
+    for (a, b), flip in itertools.product([(0, 0), *swaps], flips):
+        steps = [f"swap axes {a} and {b}"] if a != b else []
+        yield steps + [f"flip axis {axis}" for axis in flip], np.flip(images.swapaxes(a, b), flip)
 
 
-def _turn(images: Array, swap: tuple[int, ...], flip: tuple[int, ...]) -> NDArray[Any]:
-    return np.flip(images.swapaxes(*swap), flip)
+def _spectrum(images: Array, axes: list[int]) -> NDArray[np.complex128]:
+    return np.fft.rfftn((images - images.mean()) / (np.ptp(images) or 1.0), axes=axes)
+
+
+def _offset(images: Array, spectrum: NDArray[np.complex128], axes: list[int]) -> Indices:
+    """The shortest roll along each axis at which the cross-correlation with y has its peak."""
+    sizes = np.take(images.shape, axes)
+    others = tuple(axis for axis in range(images.ndim) if axis not in axes)
+    cross = np.sum(spectrum * _spectrum(images, axes).conj(), axis=others)
+    correlation = np.fft.irfftn(cross, sizes.tolist(), range(len(axes)))
+    peaks = np.argwhere(correlation >= correlation.max() - 1e-9 * np.abs(correlation).max())
+    lags = (peaks + sizes // 2) % sizes - sizes // 2
+    offset = np.zeros(images.ndim, np.intp)
+    offset[axes] = lags[np.abs(lags).sum(axis=1).argmin()]
+    return offset
+
+
+def _overlap(lags: Indices) -> tuple[slice, ...]:
+    """The part of a shifted picture that did not come in over a border."""
+    return tuple(slice(lag, None) if lag >= 0 else slice(lag) for lag in lags)
+
+
+def _refine(images: Array, y: Array, lags: Indices, axes: list[int]) -> Indices:
+    """A shift that pads, and does not wrap, biases the peak. Step on while the overlap improves."""
+
+    def error(lags: Indices) -> float:
+        if np.any(2 * np.abs(lags) > y.shape):
+            return np.inf
+        return float(np.mean((images[_overlap(-lags)] - y[_overlap(lags)]) ** 2))
+
+    units = np.eye(y.ndim, dtype=np.intp)[axes]
+    while error(step := min([*(lags + units), *(lags - units)], key=error)) < 0.9 * error(lags):
+        lags = step
+    return lags
 
 
 def _probabilities_as_logits(sample: Sample) -> Iterator[str]:

@@ -17,14 +17,17 @@ from tta_lib.theory.checks import Array
 
 LONGEST_PREAMBLE = 200  # lines
 NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+FEWEST_COUNTED = 10  # in a shorter table, data can run 1, 2, 3 by chance
+KEYS = ("id", "view", "group", "groups")
+TRUTH_VALUES = {"false": "0", "true": "1"}
+SUMMARIES = ("mean", "average", "median", "std", "sd", "min", "max", "sum", "total")
 THOUSANDS = re.compile(r"[-+]?([1-9]\d{0,2},)?\d{3}|[-+]?\d{1,2}")
 
 
 def read_cells(data: bytes, targets: Sequence[str]) -> tuple[pd.DataFrame, str]:
     """The rows under the header, which is found by its target column, and their separator."""
     lines = re.split(r"\r*\n|\r", _decode(data))
-    top, separator = _find_header(lines, targets)
-    header = _split(lines[top].lstrip("# "), separator)
+    top, separator, header = _find_header(lines, targets)
     for number, line in enumerate(lines[:top], 1):
         cells = _split(line, separator)
         if len(cells) >= len(header) and sum(map(_is_number, cells)) > 1 and line[0] != "#":
@@ -49,7 +52,11 @@ def read_cells(data: bytes, targets: Sequence[str]) -> tuple[pd.DataFrame, str]:
         na_filter=False,
         skipinitialspace=True,
     ).map(_tidy)
-    return _name_columns(frame.set_axis(list(rows)), header), separator
+    frame = frame.set_axis(list(rows))
+    quoted = all(line[0] == '"' != line[-1] for line in rows.values()) and lines[top][0] == '"'
+    if _has_row_names(frame, header, quoted):
+        header = ["", *header]
+    return _name_columns(frame, header), separator
 
 
 def _decode(data: bytes) -> str:
@@ -83,7 +90,7 @@ def _is_number(cell: str) -> bool:
     return NUMBER.fullmatch(cell) is not None
 
 
-def _find_header(lines: list[str], targets: Sequence[str]) -> tuple[int, str]:
+def _find_header(lines: list[str], targets: Sequence[str]) -> tuple[int, str, list[str]]:
     """Of the lines that name a target, the one with the most names. It may be a comment."""
     candidates = []
     for number, line in enumerate(lines[:LONGEST_PREAMBLE]):
@@ -93,9 +100,11 @@ def _find_header(lines: list[str], targets: Sequence[str]) -> tuple[int, str]:
                 names = sum(cell != "" and not _is_number(cell) for cell in cells)
                 below = next((row for row in lines[number + 1 : number + 20] if row.strip()), "")
                 heads_data = any(map(_is_number, _split(below, separator)))
+                rank = (heads_data, not line.startswith("#"), names, -number)
                 if separator != " " or line.startswith('"'):  # as R's write.table has it
-                    rank = (heads_data, not line.startswith("#"), names, -number)
-                    candidates.append((rank, number, separator))
+                    candidates.append(((True, *rank), number, separator, cells))
+                elif between := _separator_under(cells, below):  # else it is just a sentence
+                    candidates.append(((False, *rank), number, between, cells))
     if not candidates:
         first = next((line for line in lines if line.strip()), None)
         raise ValueError(
@@ -106,28 +115,79 @@ def _find_header(lines: list[str], targets: Sequence[str]) -> tuple[int, str]:
     return max(candidates)[1:]
 
 
+def _separator_under(words: list[str], row: str) -> str | None:
+    """What separates a row that has a cell for each word of a header, and perhaps a row name."""
+    for separator in ",;\t ":
+        cells = _split(row, separator)
+        fits = len(cells) - len(words) in (0, 1) and not any(" " in cell for cell in cells)
+        if fits and _is_number(cells[-1]):
+            return separator
+    return None
+
+
+def counts_rows(cells: pd.Series) -> bool:
+    """Whether the cells hold each number from 0 or 1 upwards once, and too many for chance."""
+    if len(cells) < FEWEST_COUNTED or not cells.iat[0].isdecimal():
+        return False
+    return any(set(cells) == set(map(str, range(i, i + len(cells)))) for i in (0, 1))
+
+
+def _has_row_names(frame: pd.DataFrame, header: list[str], quoted: bool) -> bool:
+    """R's write.table leaves its row names out of the header. But a name may just be missing."""
+    first, names = frame[0], [name.casefold() for name in header]
+    one_more = len(header) < frame.shape[1] and (frame[len(header)] != "").all() and header[-1]
+    if not one_more or not first.is_unique:
+        return False
+    if quoted or ("view" in names and names[0] in KEYS):  # these repeat in a long table
+        return True
+    for column, name in enumerate(names):
+        cells = (TRUTH_VALUES.get(cell.casefold(), cell) for cell in frame[column])
+        if name and name not in KEYS and "view" not in names and not any(map(_is_number, cells)):
+            return True  # as the header stands, text would fall where numbers belong
+    if names[0] in KEYS:
+        return first.equals(frame[1])
+    if not counts_rows(first):
+        return False
+    # A target or a view may count too, but then another column follows it.
+    numbers = frame.map(lambda cell: float(cell.replace(",", ".")) if _is_number(cell) else np.nan)
+    gaps = numbers.drop(columns=0).sub(numbers[0], axis=0).abs().mean()
+    return not (gaps < len(frame) / 5).any()
+
+
 def _name_columns(frame: pd.DataFrame, header: list[str]) -> pd.DataFrame:
     filled = frame != ""
-    first = frame[0]
-    # R's write.table leaves its row names out of the header.
-    one_more = len(header) < frame.shape[1] and filled[len(header)].all() and header[-1]
-    if one_more and first.is_unique and all(c.isdigit() or not _is_number(c) for c in first):
-        header = ["", *header]
-    header = ["" if re.fullmatch(r"Unnamed: 0(\.\d+)?", name) else name for name in header]
     named: dict[int, str] = {}
     for column in frame.columns:
         name = header[column] if column < len(header) else ""
         if name.casefold() in map(str.casefold, named.values()):
             raise ValueError(f"column {column + 1} repeats {name!r}; expected each name once.")
+        if re.fullmatch(r"unnamed: \d+(\.\d+)?", name.casefold()):  # as pandas renames them
+            if not named or frame[column].str.fullmatch(r"\d*").all():
+                _refuse_footer(frame[column])
+                continue
+            name = ""
         if name:
             named[column] = name
-        elif named and filled[column].any():  # unnamed columns in front are an index
+        elif not named:  # unnamed columns in front are an index
+            _refuse_footer(frame[column])
+        elif filled[column].any():
             line = filled[column].idxmax()
             raise ValueError(
                 f"line {line}, column {column + 1} holds {frame.at[line, column]!r} under no name; "
-                "expected a name in the header for each column."
+                "expected a name in the header for each column, and id over any row names."
             )
     return frame[list(named)].rename(columns=named)
+
+
+def _refuse_footer(index: pd.Series) -> None:
+    numbers = index.map(_is_number)
+    text = ~numbers & (index != "")
+    stray = text & (index.str.casefold().isin(SUMMARIES) | (text.sum() == 1))
+    if numbers.sum() > text.sum() and stray.any():
+        raise ValueError(
+            f"line {stray.idxmax()} is labelled {index[stray].iat[0][:40]!r} among numbered rows; "
+            "expected only examples. Remove a summary row, or name this column id."
+        )
 
 
 def refuse(frame: pd.DataFrame, wrong: object, expected: str) -> None:

@@ -51,7 +51,10 @@ def compose(facts: Facts) -> Report:
     groups = f" in {facts['n_groups']:,} groups" if facts["n_groups"] else ""
     loss = "the squared error, summed over the outputs of an example"
     if "accuracy" in facts:
-        loss = "the Brier score summed over classes, with probabilities averaged"
+        loss = (
+            f"the Brier risk: the mean Brier score, summed over {facts['n_classes']:,} classes, "
+            "with probabilities averaged"
+        )
     about = (
         f"{len(facts['names'])} views of {facts['n']:,} examples{groups}. "
         f"No TTA means the view {facts['baseline']!r}. The risk is {loss}."
@@ -135,19 +138,27 @@ def _averages(facts: Facts) -> Section:
         cells = [show(values[key]) if key in values else "" for _, values, show in columns]
         if any(cells):
             table.append([label, *cells])
-    risk = facts["risk"]
-    ambiguity = facts["ambiguity"] if facts["ambiguity"] > 1e-12 * risk["mean_member"] else 0
-    excess = risk["mean_member"] - risk["baseline"]
-    excess = excess if abs(excess) > 1e-12 * risk["mean_member"] else 0
     winners = tuple(facts["beats_uniform"])
     notes = [
-        f"Why: the views disagree, and averaging takes that ambiguity, {number(ambiguity)}, off "
-        f"the risk of the mean view. The mean view starts {number(abs(excess))} "
-        f"{'above' if excess >= 0 else 'below'} no TTA. The gain is the net of the two.",
+        _why(facts),
         "Held out: each example is scored with weights, or a choice of views, that were fitted "
         f"without it{' or its group' if facts['n_groups'] else ''}. {HELD_OUT[winners]}",
     ]
+    if "accuracy" in facts:
+        notes.append("Log loss is another name for the cross-entropy.")
     return Section("Ways to average", table, notes)
+
+
+def _why(facts: Facts) -> str:
+    rounding = 1e-12 * facts["risk"]["mean_member"]
+    ambiguity, penalty = (facts[k] * (abs(facts[k]) > rounding) for k in ("ambiguity", "penalty"))
+    if not ambiguity:
+        return "Why: the views all predict the same, so there is no ambiguity and no penalty."
+    return (
+        f"Why: the views disagree, and averaging takes that ambiguity, {number(ambiguity)}, off "
+        "the risk of the mean view. The penalty, by which that risk exceeds the risk of no TTA, "
+        f"is {number(penalty)}. The gain is the ambiguity minus the penalty."
+    )
 
 
 def _views(facts: Facts) -> Section:

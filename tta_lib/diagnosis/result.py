@@ -16,6 +16,7 @@ class Diagnosis:
 
     n: int
     n_groups: int | None
+    n_classes: int | None
     names: list[str]
     kind: str
     baseline: str
@@ -25,6 +26,7 @@ class Diagnosis:
     risk: dict[str, float]
     gain_interval: list[float]
     ambiguity: float
+    penalty: float
     beats_uniform: list[str]
     weights: list[float]
     pruning_order: list[str]

@@ -1,6 +1,6 @@
 """The arguments of a diagnosis, checked, and read a block at a time without a full copy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -38,6 +38,10 @@ class Sample:
         return self.kind != "regression"
 
     @property
+    def n_classes(self) -> int | None:
+        return max(self.views[0][0].size, 2) if self.classifies else None
+
+    @property
     def baseline(self) -> int:
         named = [name.strip().casefold() in BASELINES for name in self.names]
         return named.index(True) if any(named) else 0
@@ -70,6 +74,10 @@ class Sample:
 def as_sample(predictions: Any, y: Any, kind: str, names: Any, groups: Any) -> Sample:
     if kind not in KINDS:
         raise ValueError(f"kind is {kind!r}; expected one of {', '.join(KINDS)}.")
+    if isinstance(predictions, Mapping):
+        if names is not None:
+            raise ValueError("predictions is a dict, whose keys name the views; expected no names.")
+        names, predictions = list(predictions), list(predictions.values())
     if not isinstance(predictions, list | tuple):  # a list is left unstacked, to spare memory
         predictions = checks.as_numbers("predictions", predictions)
         if predictions.ndim < 2:
@@ -93,6 +101,8 @@ def as_sample(predictions: Any, y: Any, kind: str, names: Any, groups: Any) -> S
 def as_names(names: Any, m: int) -> list[str]:
     if names is None:
         return [f"view {i}" for i in range(m)]
+    if isinstance(names, set | frozenset):
+        raise ValueError("names is a set, which has no order; expected a list, view by view.")
     if isinstance(names, str) or not np.iterable(names):
         raise ValueError(f"names is {names!r}; expected a list of {m} names, one for each view.")
     texts = [n.decode(errors="replace") if isinstance(n, bytes) else str(n) for n in names]
@@ -152,11 +162,13 @@ def _check_values(view: NDArray[Any], index: int, name: str, kind: str) -> None:
             wrong |= (np.abs(total - 1) > SUM_SLACK) & (part.shape[1] > 1)
             if wrong.any():
                 row = int(wrong.argmax())
+                hint = "For logits or log-probabilities, set kind to logits."
+                if low.min() >= 0 and high.max() <= 1:
+                    hint = "Were they rounded, cut to the top few classes, or never normalised?"
                 raise ValueError(
                     f"predictions{[index, start + row]}, in view {name!r}, runs from "
                     f"{low[row]:.3g} to {high[row]:.3g} and sums to {total[row]:.3g}; expected "
-                    "probabilities from 0 to 1 that sum to 1. For logits or log-probabilities, "
-                    "set kind to logits."
+                    f"probabilities from 0 to 1 that sum to 1. {hint}"
                 )
 
 

@@ -7,10 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from tta_lib.diagnosis.cells import as_floats, read_cells, refuse
+from tta_lib.diagnosis.cells import TRUTH_VALUES, as_floats, counts_rows, read_cells, refuse
+from tta_lib.diagnosis.sample import SUM_SLACK
+from tta_lib.theory.checks import Array
 
 TARGETS = ("y", "target", "label", "truth")
 GAPS = ("", "NA", "NaN", "nan")
+SAVED_INDEX = re.compile(r"(?i:index)|X(\.\d+)?|\.\.\.\d+")  # as pandas and R name one
+BOOKKEEPING = ("epoch", "fold", "seed", "step", "split", "run", "batch")
+FRACTION = r"[-+]?\d*[.,]\d*[1-9].*"
+REMOVE = "predictions, but this column {}: remove it"
 
 
 def read_table(data: bytes, target: str | None) -> dict[str, Any]:
@@ -21,21 +27,30 @@ def read_table(data: bytes, target: str | None) -> dict[str, Any]:
     found = [name for key, name in column.items() if key in targets]
     if len(found) > 1:
         raise ValueError(f"the columns {found} could each be the target; name one with --target.")
+    if "groups" in column:
+        if "group" in column:
+            raise ValueError("it has the columns 'group' and 'groups'; expected one of them.")
+        column["group"] = column.pop("groups")
     keys = {key: frame[column[key]] for key in ("id", "view", "group") if key in column}
     for labels in keys.values():
         refuse(labels.to_frame(), labels.isin(GAPS), "a value")
-    outputs = [name for key, name in column.items() if key not in (*keys, *targets, *TARGETS)]
+    y = frame[found]
+    others = [name for key, name in column.items() if key not in (*keys, *targets)]
+    outputs = _outputs(frame[others], y.iloc[:, 0], keys.get("view"))
     if not outputs:
         raise ValueError(f"it has only the columns {list(frame.columns)}; expected predictions.")
-    y = frame[found]
 
     if "view" in keys and "prediction" in column and len(outputs) > 1:
         raise ValueError(f"it has the columns {outputs}; expected 'prediction' or one a class.")
     truth: NDArray[Any]
-    if "view" in keys and len(outputs) > 1:
-        values, truth = as_floats(frame[outputs], separator), _class_labels(y, outputs)
+    by_class = "view" in keys and len(outputs) > 1
+    if by_class:
+        values = as_floats(frame[outputs], separator)
+        _refuse_false_classes(frame[outputs], values, y.iloc[:, 0], keys.get("id"))
+        truth = _class_labels(y, outputs)
     else:
-        numbers = as_floats(frame[[*found, *outputs]], separator)
+        y = y.map(lambda cell: TRUTH_VALUES.get(cell.casefold(), cell))
+        numbers = as_floats(y.join(frame[outputs]), separator)
         values, truth = numbers[:, 1:], numbers[:, 0]
     groups = keys["group"].str.casefold().to_numpy(str) if "group" in keys else None
 
@@ -50,8 +65,51 @@ def read_table(data: bytes, target: str | None) -> dict[str, Any]:
     if groups is not None:
         _require_agreement(keys["group"].to_frame(), groups, rows)
         groups = groups[rows[0]]
-    predictions = values[rows] if len(outputs) > 1 else values[rows, 0]
+    predictions = values[rows] if by_class else values[rows, 0]
     return {"predictions": predictions, "y": truth[rows[0]], "names": names, "groups": groups}
+
+
+def _outputs(frame: pd.DataFrame, y: pd.Series, views: pd.Series | None) -> list[str]:
+    """The columns that hold predictions: not a saved index, a spare target or other bookkeeping."""
+    by_class = views is not None and "prediction" not in map(str.casefold, frame.columns)
+    labels = set(y.str.casefold()) if by_class else set()
+    first_view = slice(None) if views is None else views == views.iat[0]
+    ranks = counts_rows(y[first_view])  # then a view may count too
+    outputs = []
+    for name in frame.columns:
+        key, cells = name.casefold(), frame[name]
+        whole = all(map(str.isdecimal, cells))
+        if key not in labels and key != "prediction":
+            if key in TARGETS and not (by_class and cells.str.fullmatch(FRACTION).any()):
+                continue
+            if whole and SAVED_INDEX.fullmatch(name):
+                if key == "index" or cells[first_view].is_unique:
+                    continue
+            elif whole and key in BOOKKEEPING:
+                refuse(cells.to_frame(), cells != "", REMOVE.format("describes the run"))
+            elif (counts_rows(cells) or counts_rows(cells[first_view])) and not ranks:
+                refuse(cells.to_frame(), cells != "", REMOVE.format("counts the rows"))
+        outputs.append(name)
+    return outputs
+
+
+def _refuse_false_classes(
+    frame: pd.DataFrame, values: Array, y: pd.Series, ids: pd.Series | None
+) -> None:
+    """A column that no label names, and that is constant or a whole number fixed by the id."""
+    if ids is None or (values.min() >= 0 and np.abs(values.sum(axis=1) - 1).max() <= SUM_SLACK):
+        return  # among probabilities, a rare class may round to 0 throughout
+    labels = set(y.str.casefold())
+    if labels >= set(map(str, range(frame.shape[1]))):
+        return  # each is named by its position
+    names = frame.columns.str.casefold()
+    numbered = names.str.replace(r"\d+", "0", regex=True).duplicated(keep=False)
+    fixed = (pd.DataFrame(values).groupby(ids.to_numpy()).transform("first") == values).all()
+    dull = (np.ptp(values, axis=0) == 0) | (fixed.to_numpy() & ~np.any(values % 1, axis=0))
+    false = dull & ~numbered & ~names.isin(labels)
+    if np.sum(~dull) >= 2:
+        why = REMOVE.format("is the same in every view, and no label names it")
+        refuse(frame, np.broadcast_to(false, frame.shape), why)
 
 
 def _arrange(ids: pd.Series, views: pd.Series) -> tuple[NDArray[np.intp], list[str]]:
@@ -100,6 +158,8 @@ def _class_labels(y: pd.DataFrame, classes: list[str]) -> NDArray[np.intp]:
     spellings = [names, short]
     if not any(name.isdigit() for name in short):
         spellings.append([str(i) for i in range(len(names))])
+    if labels.isin(list(TRUTH_VALUES)).all() and not {*names, *short} & set(TRUTH_VALUES):
+        labels = labels.map(TRUTH_VALUES)
     best = max(spellings, key=lambda spelling: labels.isin(spelling).sum())
     refuse(y, ~labels.isin(best), f"one of the classes {best[:10]}{' ...' * (len(best) > 10)}")
     return labels.map({name: i for i, name in enumerate(best)}).to_numpy(np.intp)
