@@ -9,6 +9,7 @@ from ipywidgets import Widget
 
 import tta_lib as tta
 from tta_lib.course.saving import WIDGET_VIEW, drop_widgets
+from tta_lib.exercises import find
 from tta_lib.explorers import lesson10, upload
 from tta_lib.explorers.live import close_all
 
@@ -34,6 +35,17 @@ def test_ticking_views_agrees_with_diagnosing_them(fashion):
 def test_the_presets_show_what_the_lesson_says(preset, verdicts):
     position = lesson10.ticks.position(**lesson10.ticks.presets[preset])
     assert [gain.verdict for gain in lesson10.ticks.compute(**position).gains] == verdicts
+
+
+def test_the_pairs_of_the_first_exercise_are_on_the_scale_and_give_its_answer():
+    panels = lesson10.ticks.canvas().figure.axes[1:]
+    gaining = []
+    for other in range(1, 6):
+        gains = lesson10.ticks.compute(**{f"view{i}": i in (0, other) for i in range(6)}).gains
+        for axes, gain in zip(panels, gains, strict=True):
+            assert axes.get_xlim()[0] < gain.low < gain.high < axes.get_xlim()[1]
+        gaining += [lesson10.ticks.controls[f"view{other}"].label] * (gains[0].mean > 0)
+    assert gaining == ["shift down"] and find("10.1").answer == len(gaining)
 
 
 @pytest.mark.filterwarnings("error")

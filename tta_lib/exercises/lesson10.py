@@ -8,10 +8,6 @@ from scipy.special import stdtrit
 from tta_lib.exercises.exercise import Exercise
 
 _rng = np.random.default_rng(10)
-_OUTPUTS = [
-    (np.arange(height * width).reshape(height, width),)
-    for height, width in [(2, 2), (3, 3), (2, 4)]
-]
 _GROUPED = [
     (_rng.normal(1, 1, count)[groups] + _rng.normal(size=len(groups)), groups)
     for count, size in [(3, 2), (4, 10), (12, 5)]
@@ -34,22 +30,12 @@ def _fewest_corrected(sides: int) -> int:
 
 EXERCISES = {
     1: Exercise(
-        answer=lambda output: np.roll(np.rot90(output, -1), -1, axis=1),
-        cases=_OUTPUTS,
-        hint="Undo each step, the last one first. Test that invert(apply(image)) equals image.",
+        answer=1,
+        hint="A pair has risk (Γ₀₀ + 2Γ₀ⱼ + Γⱼⱼ) / 4. Compare that with Γ₀₀, for each j.",
         mistakes={
-            "The order is wrong: the last step is the first to be undone.": (
-                lambda output: np.rot90(np.roll(output, -1, axis=1), -1)
-            ),
-            "That applies the view again, which undoes a flip but not a turn or a shift.": (
-                lambda output: np.rot90(np.roll(output, 1, axis=1))
-            ),
-            "The turn is undone, but the output is still off by a pixel.": (
-                lambda output: np.rot90(output, -1)
-            ),
-            "The shift goes the wrong way, which leaves the output off by two pixels.": (
-                lambda output: np.roll(np.rot90(output, -1), 1, axis=1)
-            ),
+            "A worse view can still help, if it shares little of the original's error.": 0,
+            "Each pair beats its own mean view, but the rival here is the original.": 5,
+            "The flip is not the only view whose penalty outweighs its ambiguity.": 4,
         },
     ),
     2: Exercise(

@@ -1,6 +1,6 @@
 """Figures of lesson 10: tick views on and off, for the course's predictions or the reader's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 
 import numpy as np
@@ -14,7 +14,7 @@ from tta_lib.diagnosis.report import number, printable
 from tta_lib.diagnosis.sample import Sample, as_sample
 from tta_lib.experiments import classification
 from tta_lib.explorers import marks, theme
-from tta_lib.explorers.canvas import Numbers, Update, picture
+from tta_lib.explorers.canvas import Numbers, Update
 from tta_lib.explorers.controls import toggle
 from tta_lib.explorers.explorer import Explorer, Position
 from tta_lib.theory.checks import Array
@@ -34,25 +34,28 @@ class Subsets:
     def __init__(self, sample: Sample) -> None:
         self.sample, self._rows = sample, [np.arange(len(sample.y))]
         self.gamma = passes.survey(sample, self._rows).products[0] / len(sample.y)
-        self.gains = lru_cache(maxsize=256)(self._gains)
+        self.gains = lru_cache(maxsize=256)(lambda views: self._compare([views])[0])
 
-    def _gains(self, views: tuple[int, ...]) -> list[Gain]:
-        """The gain in risk and then, for a classifier, in points of accuracy."""
+    def _compare(self, subsets: Sequence[Sequence[int]]) -> list[list[Gain]]:
+        """For each subset, the gain in risk and then, for a classifier, in points of accuracy."""
         alone, groups = np.eye(len(self.gamma)), self.sample.groups
-        weights = np.array([[alone[self.sample.baseline], alone[list(views)].mean(axis=0)]])
-        losses, right = passes.score(self.sample, self._rows, weights)
-        gains = [paired_gain(losses[0], losses[1], groups)]
+        weights = [alone[list(views)].mean(axis=0) for views in [[self.sample.baseline], *subsets]]
+        losses, right = passes.score(self.sample, self._rows, np.array([weights]))
+        gains = [[paired_gain(losses[0], after, groups)] for after in losses[1:]]
         if self.sample.classifies:
-            mean, low, high, verdict = accuracy_gain(right[0], right[1], groups).gain
-            gains.append(Gain(100 * mean, 100 * low, 100 * high, verdict))
+            for row, after in zip(gains, right[1:], strict=True):
+                mean, low, high, verdict = accuracy_gain(right[0], after, groups).gain
+                row.append(Gain(100 * mean, 100 * low, 100 * high, verdict))
         return gains
 
     def reaches(self) -> Array:
-        """Half-widths of axes that hold the gains of all the views, and of the best few."""
+        """Half-widths of axes that hold all the views, the best few, and no TTA with any other."""
         order, risks = greedy_pruning(self.gamma)
-        subsets = [self.gains(tuple(sorted(order[k:]))) for k in (0, int(risks.argmin()))]
-        ends = np.abs([[(gain.low, gain.high) for gain in gains] for gains in subsets])
-        return np.where(ends.max(axis=(0, 2)) > 0, 2.2 * ends.max(axis=(0, 2)), 1)
+        pairs = [(self.sample.baseline, view) for view in order]
+        subsets = self._compare([order, order[risks.argmin() :], *pairs])
+        ends = np.abs([[(gain.low, gain.high) for gain in gains] for gains in subsets]).max(axis=2)
+        reaches = np.maximum(2.2 * ends[:2].max(axis=0), 1.1 * ends.max(axis=0))
+        return np.where(reaches > 0, reaches, 1)
 
 
 def _short(name: str) -> str:
@@ -168,7 +171,7 @@ ticks = _tick_explorer(
 
 
 def tick_views(
-    predictions: ArrayLike,
+    predictions: ArrayLike | Mapping[str, ArrayLike],
     y: ArrayLike,
     *,
     kind: str = "regression",
@@ -187,22 +190,3 @@ def upload() -> None:
     from tta_lib.explorers.upload import UploadPanel  # the site needs no ipywidgets
 
     UploadPanel(tick_views).display()
-
-
-def turned_back(noisy: Array, forgotten: Array, inverted: Array, clean: Array) -> None:
-    images = {
-        "noisy input": noisy,
-        "averaged as they come": forgotten,
-        "turned back, then averaged": inverted,
-    }
-    with picture(
-        "An image output must be turned back before it is averaged",
-        "Three pictures: a noisy photograph, a symmetric blur in which it is lost, and the same "
-        "photograph denoised.",
-        height=4.1,
-    ) as figure:
-        for axes, (title, image) in zip(figure.subplots(1, 3), images.items(), strict=True):
-            axes.imshow(image, vmin=0, vmax=255)
-            error = np.mean((image - clean) ** 2)
-            axes.set(title=title, xlabel=f"squared error {error:,.0f}", xticks=[], yticks=[])
-            axes.spines[:].set_visible(False)
