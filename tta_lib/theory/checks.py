@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg import cholesky
 
 Array = NDArray[np.float64]
 Seed = int | np.random.Generator | None
@@ -82,7 +83,7 @@ def as_gamma(gamma: ArrayLike) -> Array:
         )
     matrix = (matrix + matrix.T) / 2
     try:  # a Cholesky factor is the cheapest proof that no eigenvalue is below -slack
-        np.linalg.cholesky(matrix + (slack or 1.0) * np.eye(len(matrix)))
+        cholesky(matrix + (slack or 1.0) * np.eye(len(matrix)))
     except np.linalg.LinAlgError:
         raise ValueError(
             f"gamma has the eigenvalue {np.linalg.eigvalsh(matrix)[0]:.3g}; "

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import cholesky, eigh
 from scipy.optimize import nnls
 
 from tta_lib.theory import checks
@@ -74,9 +75,9 @@ def _standardise(gamma: Array) -> tuple[Array, Array]:
 
 
 def _square_root(matrix: Array) -> Array:
-    """A matrix A with AᵀA = `matrix`."""
+    """A matrix A with AᵀA = `matrix`, by scipy: numpy's threads would compete with its own."""
     try:
-        return np.asarray(np.linalg.cholesky(matrix).T, np.float64)
+        return cholesky(matrix)
     except np.linalg.LinAlgError:
-        eigenvalues, eigenvectors = np.linalg.eigh(matrix)
+        eigenvalues, eigenvectors = eigh(matrix)
         return np.sqrt(eigenvalues.clip(min=0))[:, None] * eigenvectors.T
