@@ -41,7 +41,7 @@ def _presses(notebook: Notebook, cell: Locator, control: Control) -> list[float]
         keys = ["Space", "Space"]
     elif control.default == control.values[-1]:
         keys.reverse()
-    output = cell.locator(".jp-OutputArea")
+    output = cell.locator(".jp-Cell-outputArea")
     output.locator("[role=slider], select, input[type=checkbox]").first.focus()
     output.evaluate("node => node.scrollIntoView({block: 'center'})")
     times = []
