@@ -15,6 +15,7 @@ from tta_lib.theory.checks import Array, Seed
 __all__ = ["VIEWS", "add_noise", "load_denoiser", "load_photograph", "view_predictions"]
 
 PATCH = 7
+BATCH = 4096  # patches at a time, so that the hidden layer takes little memory
 MID_GREY, GREY_SCALE = 128.0, 64.0  # the network works on (grey - MID_GREY) / GREY_SCALE
 
 
@@ -46,6 +47,9 @@ class Denoiser:
 
     def predict(self, patches: Array) -> Array:
         """The clean centre pixel of each patch, from shape (n, PATCH, PATCH) to (n,)."""
+        if len(patches) > BATCH:
+            batches = np.split(patches, range(BATCH, len(patches), BATCH))
+            return np.concatenate([self.predict(batch) for batch in batches])
         hidden = np.maximum(features(patches) @ self.hidden_weights + self.hidden_bias, 0)
         return (hidden @ self.output_weights + self.output_bias)[:, 0] * GREY_SCALE + MID_GREY
 
