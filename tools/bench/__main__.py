@@ -4,9 +4,10 @@ import sys
 
 from tools.bench.kernel import kernel
 from tools.bench.latency import latency
+from tools.bench.lessons import lessons
 from tools.bench.numerics import numerics
 
-BENCHMARKS = {"numerics": numerics, "kernel": kernel, "latency": latency}
+BENCHMARKS = {"numerics": numerics, "kernel": kernel, "latency": latency, "lessons": lessons}
 
 
 def main(names: list[str]) -> int:
