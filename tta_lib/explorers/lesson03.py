@@ -62,7 +62,8 @@ def _draw_floor(figure: Figure) -> Update:
         here.set_data([v.m], [v.risks[v.m - 1]])
         views.set_data(np.tile(examples, v.m), v.errors.ravel())
         average.set_data(examples, v.errors.mean(axis=0))
-        return f"m = {v.m}, ρ = {v.rho:g}: the risk falls from 1 to {v.risks[v.m - 1]:.4g}"
+        change = "stays at" if v.m == 1 or v.rho == 1 else "falls from 1 to"
+        return f"m = {v.m}, ρ = {v.rho:g}: the risk {change} {v.risks[v.m - 1]:.4g}"
 
     return update
 

@@ -29,7 +29,7 @@ def _decomposition(
     gap = marks.area(left, theme.SKY, "ambiguity", alpha=0.35)
     error_curve = marks.line(left, theme.MEAN_VIEW, labels[0])
     risk_curve = marks.line(left, look, labels[1])
-    here = marks.line(left, theme.SKY, marker="o")
+    here = marks.line(left, theme.SKY, marker="o", linestyle="-")
     bars = [marks.area(right, each, alpha=0.75) for each in (theme.MEAN_VIEW, theme.SKY, look)]
     marks.legend(figure)
 
