@@ -100,12 +100,16 @@ def _drag(notebook: Notebook, output: Locator, label: str) -> int:
     mouse.move(box["x"] + 2, y)
     time.sleep(AIMING)
     seen = output.locator("img").evaluate_handle(COUNTER)
+    # Playwright's own moves look for a drag-and-drop, and so come only about 28 times a second.
+    devtools = notebook.page.context.new_cdp_session(notebook.page)
+    held = {"type": "mouseMoved", "button": "left", "buttons": 1, "y": y}
     mouse.down()
     began = time.perf_counter()
     while (share := time.perf_counter() - began) < 1:
-        mouse.move(box["x"] + 2 + share * box["width"], y)
+        devtools.send("Input.dispatchMouseEvent", held | {"x": box["x"] + 2 + share * box["width"]})
     mouse.move(box["x"] + box["width"] + 2, y)
     mouse.up()
+    devtools.detach()
     return seen.evaluate("seen => seen.size") - 1
 
 
