@@ -13,19 +13,18 @@ expect.set_options(timeout=500 * PATIENCE)
 
 EXPLORER = """
 from tta_lib.widgets.controls import Handle, choice, slider, steps, toggle
-from tta_lib.widgets.explorer import Explorer
+from tta_lib.widgets import Explorer, Numbers
 
 drawn = []
 
 def compute(**position):
     drawn.append(position)
     1 / (position["a"] != 19)
-    return position
+    return Numbers(readout=" ".join(f"{name}={value}" for name, value in position.items()))
 
 def draw(figure):
     figure.set_layout_engine("none")
     figure.add_axes((0.2, 0.2, 0.6, 0.6)).set(xlim=(10, 19), ylim=(-1, 1))
-    return lambda position: " ".join(f"{name}={value}" for name, value in position.items())
 
 Explorer(
     name="full", title="Every control", description="Empty axes.", compute=compute, draw=draw,

@@ -15,14 +15,12 @@ from tta_lib.course import files
 SOON = {"timeout": 1000 * PATIENCE}
 IMPORT = "from tta_lib.widgets.explorer import Explorer"
 EXPLORER = """
+from tta_lib.widgets import Numbers
 from tta_lib.widgets.controls import choice, slider
 
-def draw(figure):
-    figure.subplots()
-    return lambda position: f"a={position['a']}"
-
 Explorer(
-    name="small", title="Two controls", description="Empty axes.", compute=dict, draw=draw,
+    name="small", title="Two controls", description="Empty axes.",
+    compute=lambda a, b: Numbers(readout=f"a={a}"), draw=lambda figure: figure.subplots(),
     controls={"a": slider("a slider", range(10, 19), 14), "b": choice("a menu", "one", "two")},
 ).show()
 """

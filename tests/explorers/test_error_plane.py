@@ -32,7 +32,7 @@ def test_every_layer_agrees_with_the_library(changes, numbers):
     for k in range(len(errors)):
         rest = np.delete(errors, k, axis=0).mean(axis=0)
         assert dropping.risks[f"without view {k + 1}"] == pytest.approx(np.mean(rest**2))
-        assert (str(k + 1) in dropping.summary) == (lhs <= rhs[k])
+        assert (str(k + 1) in dropping.readout) == (lhs <= rhs[k])
 
 
 @everywhere
@@ -48,24 +48,24 @@ def test_no_weights_on_a_fine_grid_beat_the_constrained_weights(changes, numbers
 def test_the_centroid_as_drawn(drawn):
     readout, lines = drawn(vectors, **vectors.presets["Right angle"])
     assert readout == "mean of the diagonal of Γ: 1.60;  mean of all of Γ: 0.80"
-    assert_allclose(lines["uniform TTA"], [[1.2, 0.4]])
-    assert_allclose(np.mean(lines["as good as the mean view"] ** 2, axis=1), 1.6)
+    assert_allclose(lines["_uniform TTA"], [[1.2, 0.4]])
+    assert_allclose(np.mean(lines["_as good as the mean view"] ** 2, axis=1), 1.6)
 
 
 def test_the_nearest_points_as_drawn(drawn):
     readout, lines = drawn(vectors, layer="best weights", **vectors.presets["One behind"])
     assert readout == "constrained weights (1.00, 0.00);  of any sign (1.50, −0.50)"
-    assert_allclose(lines["constrained weights"], [[0.6, 0.6]])
-    assert_allclose(lines["weights of any sign"], [[0.6, 0]], atol=1e-9)
+    assert_allclose(lines["_constrained weights"], [[0.6, 0.6]])
+    assert_allclose(lines["_weights of any sign"], [[0.6, 0]], atol=1e-9)
 
 
 def test_dropping_and_the_ambiguity_as_drawn(drawn):
     readout, lines = drawn(vectors, layer="drop a view", **vectors.presets["One far off"])
     assert readout == "view 3 can be dropped"
-    assert_allclose(lines["without a view"], [[0.6, 1.4], [1.4, 0.6], [0.2, 0.2]])
+    assert_allclose(lines["_without a view"], [[0.6, 1.4], [1.4, 0.6], [0.2, 0.2]])
     readout, lines = drawn(vectors, layer="ambiguity", **vectors.presets["Huddled"])
     assert readout == "mean view 1.15 − ambiguity 0.15 = uniform TTA 1.00"
-    assert_allclose(np.mean((lines["spread"] - 1) ** 2, axis=1), 0.88 / 6)
+    assert_allclose(np.mean((lines["_spread"] - 1) ** 2, axis=1), 0.88 / 6)
 
 
 def test_no_weights_help_views_that_coincide(numbers):

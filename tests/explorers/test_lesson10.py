@@ -62,7 +62,7 @@ def test_the_baseline_and_the_metric_are_those_of_the_report(scalars, numbers):
     options = scalars | {"baseline": "crop", "metric": closeness}
     shown, found = numbers(lesson10.tick_views(**options)), tta.diagnose(**options)
     assert shown.gains["closeness"][1:3] == approx(found.metric["gain_interval"])
-    assert shown.headline.endswith(str(found).splitlines()[0])
+    assert shown.readout.endswith(str(found).splitlines()[0])
 
 
 def test_pruned_keeps_the_views_that_the_report_keeps(scalars):

@@ -24,7 +24,7 @@ def test_the_temperature(drawn, rng, m, rho, temperature):
 
     confidence, right = lines["theory"][:100].T
     np.testing.assert_allclose(right, deserved(confidence), rtol=1e-6)
-    confidence, right = lines["simulated"].T
+    confidence, right = lines["simulated, 95%"].T
     np.testing.assert_allclose(right, deserved(confidence), atol=4 * 0.5 / np.sqrt(800))
 
     z = 2 * MU * plus.rvs(50_000, rng).reshape(-1, m).mean(axis=1)

@@ -6,7 +6,7 @@ import ipywidgets as widgets
 import matplotlib.pyplot as plt
 from IPython.display import display
 
-from tta_lib.widgets import png
+from tta_lib.widgets import marks, png
 from tta_lib.widgets.explorer import Explorer
 from tta_lib.widgets.theme import DPI, WIDTH, themed
 
@@ -33,8 +33,9 @@ def stock_interact(explorer: Explorer, name: str) -> None:
     def plot(value: object) -> None:
         with themed():
             figure = plt.figure(figsize=(WIDTH, explorer.height), dpi=DPI, layout="constrained")
-            readout = explorer.draw(figure)(explorer.compute(**explorer.position(**{name: value})))
-            figure.suptitle(f"{explorer.title}\n{readout}", size=13)
+            numbers = explorer.compute(**explorer.position(**{name: value}))
+            marks.lay_out(figure, explorer.draw)(numbers)
+            figure.suptitle(f"{explorer.title}\n{numbers.readout}", size=13)
             for artist in figure.findobj(lambda artist: artist.get_animated()):
                 artist.set_animated(False)
             plt.show()

@@ -15,7 +15,6 @@ from matplotlib.path import Path
 from tta_lib.theory.arguments import Array
 from tta_lib.theory.weights import optimal_weights
 from tta_lib.widgets import MAY_LEAVE, Explorer, Numbers, marks, slider, steps, theme
-from tta_lib.widgets.canvas import Update
 from tta_lib.widgets.controls import Handle, choice
 from tta_lib.widgets.declaration import Position
 from tta_lib.widgets.readout import rounded_parts
@@ -61,7 +60,7 @@ def _centroid_layer(errors: Array) -> Numbers:
     return Numbers(
         risks={"no TTA": _risk(errors[0]), "mean view": mean_view, "uniform TTA": uniform},
         shapes={"as good as the mean view": _circle(0, mean_view)},
-        summary=f"mean of the diagonal of Γ: {mean_view:.2f};  mean of all of Γ: {uniform:.2f}",
+        readout=f"mean of the diagonal of Γ: {mean_view:.2f};  mean of all of Γ: {uniform:.2f}",
     )
 
 
@@ -78,7 +77,7 @@ def _weights_layer(errors: Array) -> Numbers:
         risks={"no TTA": _risk(errors[0]), "uniform TTA": _risk(centroid)}
         | {name: _risk(point) for name, point in nearest.items()},
         shapes=shapes,
-        summary=f"constrained weights ({_listed(constrained)});  of any sign ({_listed(free)})",
+        readout=f"constrained weights ({_listed(constrained)});  of any sign ({_listed(free)})",
     )
 
 
@@ -94,7 +93,7 @@ def _dropping_layer(errors: Array) -> Numbers:
             "moves": marks.strokes(errors, others),
             "without a view": others,
         },
-        summary=f"view {spare} can be dropped" if spare else "dropping any view raises the risk",
+        readout=f"view {spare} can be dropped" if spare else "dropping any view raises the risk",
     )
 
 
@@ -106,7 +105,7 @@ def _ambiguity_layer(errors: Array) -> Numbers:
     return Numbers(
         risks={"mean view": mean_view, "ambiguity": spread, "uniform TTA": uniform},
         shapes={"spokes": marks.strokes(centroid, errors), "spread": _circle(centroid, ambiguity)},
-        summary=f"mean view {mean_view:.2f} − ambiguity {spread:.2f} = uniform TTA {uniform:.2f}",
+        readout=f"mean view {mean_view:.2f} − ambiguity {spread:.2f} = uniform TTA {uniform:.2f}",
     )
 
 
@@ -124,6 +123,7 @@ def _vectors(layer: str, m: int, **coordinates: float) -> Numbers:
     v = LAYERS[layer](errors)
     v.shapes |= {"errors": _arrows(errors), "hull": errors[[*range(m), 0]]}
     centroid = errors.mean(axis=0)
+    v.readout = v.readout.replace("-", "−")
     v.shapes |= {"uniform TTA": centroid, "its error": np.outer([0, 1], centroid)}
     return Numbers(m=m, tips=tips, gamma=(errors @ errors.T / 2).round(12) + 0.0, **vars(v))
 
@@ -153,7 +153,7 @@ def _draw_plane(axes: Axes) -> Callable[[Numbers], None]:
     }
     shapes = {
         name: (marks.points if "ms" in style else marks.line)(
-            axes, look, name, gid=MAY_LEAVE, **style
+            axes, look, f"_{name}", gid=MAY_LEAVE, **style
         )
         for name, (look, style) in styles.items()
     }
@@ -227,16 +227,10 @@ def _draw_risks(axes: Axes) -> Callable[[Numbers], None]:
     return move
 
 
-def _draw_vectors(figure: Figure) -> Update:
+def _draw_vectors(figure: Figure) -> None:
     plane, gamma, risks = figure.subplots(1, 3, width_ratios=[3.5, 2, 2.5])
-    panels = [_draw_plane(plane), _draw_gamma(gamma), _draw_risks(risks)]
-
-    def update(v: Numbers) -> str:
-        for move in panels:
-            move(v)
-        return v.summary.replace("-", "−")
-
-    return update
+    for axes, draw in [(plane, _draw_plane), (gamma, _draw_gamma), (risks, _draw_risks)]:
+        marks.follow(axes, lambda v: v, draw(axes))
 
 
 def _placed(*tips: tuple[float, float]) -> Position:

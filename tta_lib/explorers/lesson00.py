@@ -107,6 +107,6 @@ more_views = Explorer(
     presets={"No TTA": {"m": 1}, "One flip": {"m": 2}, "All eight": {"m": 8}},
     mentioned=[{"m": 8, "photograph": "chelsea"}],
     compute=_more_views,
-    draw=marks.drawing(_draw_more_views),
+    draw=_draw_more_views,
     height=3.9,
 )

@@ -96,7 +96,7 @@ overfitting = Explorer(
     },
     mentioned=[{"degree": 10, "n": MOST_EXAMPLES}],
     compute=_overfitting,
-    draw=marks.drawing(_draw_overfitting),
+    draw=_draw_overfitting,
     random=True,
 )
 
@@ -146,7 +146,7 @@ folds = Explorer(
     },
     presets={"Two folds": {"folds": 2}, "Leave one out": {"folds": FOLD_EXAMPLES}},
     compute=_folds,
-    draw=marks.drawing(_draw_folds),
+    draw=_draw_folds,
     random=True,
 )
 
@@ -197,7 +197,7 @@ selection = Explorer(
     presets={"No choice": {"candidates": 1}, "Big search, small set": {"candidates": 100, "n": 20}},
     mentioned=[{"candidates": 100}, {"n": 20}, {"n": 50}, {"n": 200}],
     compute=_selection,
-    draw=marks.drawing(_draw_selection),
+    draw=_draw_selection,
     random=True,
 )
 

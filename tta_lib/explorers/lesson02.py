@@ -125,5 +125,5 @@ bound = Explorer(
     },
     mentioned=[{"m": m, "bias": 1.2, "spread": 0} for m in (1, 2, 3, 6, 16)],
     compute=_bound,
-    draw=marks.drawing(_draw_bound),
+    draw=_draw_bound,
 )

@@ -77,7 +77,7 @@ floor = Explorer(
     mentioned=[{"rho": 0.4}, {"rho": 0.5}, {"m": 32, "rho": 0.5}, {"m": 32, "rho": 0.75}]
     + [{"m": m, "rho": rho} for m in (4, 8) for rho in (0.2, 0.6)],
     compute=_floor,
-    draw=marks.drawing(_draw_floor),
+    draw=_draw_floor,
     random=True,
 )
 
@@ -124,7 +124,7 @@ shared_parts = Explorer(
     presets={"Nothing shared": {"noise": 0, "bias": 0}, "Noisy labels": {"noise": 1}},
     mentioned=[{"m": m, "noise": noise} for m in (1, 8) for noise in (0.5, 1)],
     compute=_shared_parts,
-    draw=marks.drawing(_draw_shared_parts),
+    draw=_draw_shared_parts,
     random=True,
 )
 

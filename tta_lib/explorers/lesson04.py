@@ -127,7 +127,7 @@ triangle = Explorer(
         "Far outside": {"ratio": 2, "rho": 0.9},
     },
     compute=_triangle,
-    draw=marks.drawing(_draw_triangle),
+    draw=_draw_triangle,
 )
 
 
@@ -219,7 +219,7 @@ price = Explorer(
     },
     mentioned=[{"m": 12}, {"m": 12, "ratio": 1}],
     compute=_price,
-    draw=marks.drawing(_draw_price),
+    draw=_draw_price,
     random=True,
 )
 

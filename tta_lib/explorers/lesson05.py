@@ -143,7 +143,7 @@ law = Explorer(
     },
     mentioned=[{"rho": 0.99, "n": 2000}, {"m": 20}, {"m": 20, "n": 50}],
     compute=_law,
-    draw=marks.drawing(_draw_law),
+    draw=_draw_law,
     random=True,
 )
 

@@ -91,7 +91,7 @@ balance = Explorer(
     },
     mentioned=[{"rho": 0.9}],
     compute=_balance,
-    draw=marks.drawing(_draw_balance),
+    draw=_draw_balance,
 )
 
 
@@ -123,7 +123,7 @@ strength = Explorer(
     },
     mentioned=[{"m": 4, "damage": 2}, {"m": 4, "damage": 2, "strength": 0.6}],
     compute=_strength,
-    draw=marks.drawing(_draw_strength),
+    draw=_draw_strength,
 )
 
 

@@ -111,7 +111,7 @@ convergence = Explorer(
         {"hypotheses": "unions", "augmentation": "mirror", "target": "right half", "n": 10_000},
     ],
     compute=_convergence,
-    draw=marks.drawing(_draw_convergence),
+    draw=_draw_convergence,
     random=True,
 )
 

@@ -97,7 +97,7 @@ projection = Explorer(
     },
     mentioned=[{"asymmetry": 0.1, "n": 103}],
     compute=_projection,
-    draw=marks.drawing(_draw_projection),
+    draw=_draw_projection,
     random=True,
 )
 
@@ -134,7 +134,7 @@ def _draw_trade_off(figure: Figure) -> None:
     marks.line(left, theme.UNIFORM, "uniform TTA", lambda v: (CURVE, v.tta), lw=5, alpha=0.55)
     label = "trained on the views"
     marks.line(left, theme.GREEN, label, lambda v: (CURVE, v.trained_with_views), ls="-.", lw=1.3)
-    marks.error_bars(left, theme.NO_TTA, at=lambda v: v.simulations[0], mfc="white", ms=6)
+    marks.error_bars(left, theme.NO_TTA, None, lambda v: v.simulations[0], mfc="white", ms=6)
     marks.simulation(left, theme.UNIFORM, lambda v: v.simulations[1], ms=6)
     marks.cursor(left, theme.UNIFORM, at=lambda v: v.here)
     right.set(xlim=(-0.6, 2.6), ylim=(-110, 110), ylabel="% of the larger term")
@@ -162,7 +162,7 @@ trade_off = Explorer(
     },
     mentioned=[{"n": 311}, {"asymmetry": 0.5}, {"noise": 2}, {"noise": 2, "n": 211}],
     compute=_trade_off,
-    draw=marks.drawing(_draw_trade_off),
+    draw=_draw_trade_off,
     random=True,
 )
 
@@ -201,7 +201,7 @@ complexity = Explorer(
     presets={"Just under n": {"d": 28, "n": 30}, "Far beyond n": {"d": 400}},
     mentioned=[{"d": d} for d in (10, 40, 60, 120)],
     compute=_complexity,
-    draw=marks.drawing(_draw_complexity),
+    draw=_draw_complexity,
 )
 
 

@@ -62,7 +62,7 @@ three_losses = Explorer(
         "Far apart": {"first": 0.95, "second": 0.05},
     },
     compute=_three_losses,
-    draw=marks.drawing(_draw_three_losses),
+    draw=_draw_three_losses,
     height=3.9,
 )
 
@@ -111,7 +111,7 @@ two_averages = Explorer(
     },
     mentioned=[{"dissent": -8}],
     compute=_two_averages,
-    draw=marks.drawing(_draw_two_averages),
+    draw=_draw_two_averages,
 )
 
 COUNTS = np.arange(1, 33)
@@ -159,7 +159,7 @@ sharpening = Explorer(
     presets={"No hard examples": {"share": 0}, "Very easy ones": {"easy": 2.5}},
     mentioned=[{"m": 32, "share": share} for share in (0.1, 0.32, 0.34, 0.36)],
     compute=_sharpening,
-    draw=marks.drawing(_draw_sharpening),
+    draw=_draw_sharpening,
 )
 
 SHIFTS = (0.1, 0.25, 0.5, 0.75, 1.0)
@@ -218,7 +218,7 @@ digits = Explorer(
     presets={"A whole pixel": {"pixels": 1}, "Trust the original": {"share": 0.1}},
     mentioned=[{"pixels": 1, "share": 0.5}],
     compute=_digits,
-    draw=marks.drawing(_draw_digits),
+    draw=_draw_digits,
 )
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from tta_lib.diagnosis import measurements, report_html
@@ -23,7 +24,6 @@ from tta_lib.experiments import classification
 from tta_lib.explorers.charts import panels, show_estimates, temperature_curves
 from tta_lib.theory.arguments import Array
 from tta_lib.widgets import Explorer, Numbers, marks, picture, theme
-from tta_lib.widgets.canvas import Update
 from tta_lib.widgets.controls import toggle
 
 __all__ = ["temperature_curves", "tick_views", "ticks", "upload"]
@@ -99,7 +99,7 @@ def _short_names(names: Sequence[str]) -> list[str]:
     return labels if distinct else [f"{i + 1} {label}" for i, label in enumerate(labels)]
 
 
-def _gain_panel(axes: Axes, label: str, reach: float) -> Callable[[Gain | None], None]:
+def _gain_panel(axes: Axes, label: str, reach: float) -> None:
     axes.set(xlim=(-reach, reach), ylim=(-1, 3), yticks=[])
     axes.locator_params(axis="x", nbins=5)
     axes.spines["left"].set_visible(False)
@@ -121,10 +121,10 @@ def _gain_panel(axes: Axes, label: str, reach: float) -> Callable[[Gain | None],
         shown = f"{gain.mean:+z.1f} points" if label == "accuracy" else number(gain.mean, "+")
         size.set_text(f"{label}: {VERDICTS[gain.verdict]} ({shown})")
 
-    return move
+    marks.follow(axes, lambda v: v.gains.get(label), move)
 
 
-def _draw_ticks(figure: Figure, subsets: Subsets) -> Update:
+def _draw_ticks(figure: Figure, subsets: Subsets) -> None:
     names, risks, reaches = subsets.sample.names, np.diag(subsets.gamma), subsets.reaches()
     grid = figure.add_gridspec(len(reaches), 2, wspace=0.06)
     left = figure.add_subplot(grid[:, 0])
@@ -132,28 +132,18 @@ def _draw_ticks(figure: Figure, subsets: Subsets) -> Update:
     left.set_yticks(range(len(names)), _short_names(names), parse_math=False)
     ends = [len(names) - 0.4, -0.6]
     left.set(ylim=ends, xlim=(0, 1.05 * risks.max() or 1), xlabel="risk")
-    filled = marks.area(left, theme.GUIDE, "a ticked view", alpha=0.3)
-    no_tta = marks.line(left, theme.NO_TTA, "no TTA")
-    no_tta.set_data([risks[subsets.sample.baseline]] * 2, ends)
-    mean_view = marks.line(left, theme.MEAN_VIEW, "mean view")
-    uniform = marks.line(left, theme.UNIFORM, "uniform TTA")
-    gains = {
-        label: _gain_panel(figure.add_subplot(grid[row, 1]), label, reach)
-        for row, (label, reach) in enumerate(reaches.items())
-    }
+    marks.area(left, theme.GUIDE, "a ticked view", lambda v: _ticked(risks, v.views), alpha=0.3)
+    marks.line(left, theme.NO_TTA, "no TTA", lambda v: (risks[subsets.sample.baseline], ends))
+    marks.line(left, theme.MEAN_VIEW, "mean view", lambda v: (v.mean_view, ends))
+    marks.line(left, theme.UNIFORM, "uniform TTA", lambda v: (v.risk, ends))
+    for row, (label, reach) in enumerate(reaches.items()):
+        _gain_panel(figure.add_subplot(grid[row, 1]), label, reach)
     figure.axes[-1].set_xlabel("gain, with its 95% interval")
-    marks.legend(figure)
 
-    def update(v: Numbers) -> str:
-        views = np.array(v.views, int)
-        filled.set_path(marks.bars(risks[views] / 2, views + 0.35, risks[views], views - 0.35))
-        for label, panel in gains.items():
-            panel(v.gains.get(label))
-        for line, risk in [(mean_view, v.mean_view), (uniform, v.risk)]:
-            line.set_data(*([[risk, risk], ends] if v.views else [[], []]))
-        return v.headline
 
-    return update
+def _ticked(risks: Array, views: Sequence[int]) -> Path:
+    rows = np.array(views, int)
+    return marks.bars(risks[rows] / 2, rows + 0.35, risks[rows], rows - 0.35)
 
 
 def _headline(views: tuple[int, ...], subsets: Subsets) -> str:
@@ -182,8 +172,8 @@ def _tick_explorer(
 
     def compute(**ticked: bool) -> Numbers:
         views = tuple(i for i, key in enumerate(keys) if ticked[key])
-        subset = subsets().of(views) if views else Subset({}, "", 0, 0)
-        return Numbers(views=views, headline=_headline(views, subsets()), **subset._asdict())
+        subset = subsets().of(views) if views else Subset({}, "", np.nan, np.nan)
+        return Numbers(views=views, readout=_headline(views, subsets()), **subset._asdict())
 
     def only(views: Sequence[int]) -> dict[str, bool]:
         return {key: i in views for i, key in enumerate(keys)}

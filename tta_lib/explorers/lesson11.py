@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from tta_lib.experiments import pretrained
 from tta_lib.experiments.simulation import mean_and_margin
 from tta_lib.theory.arguments import Array
-from tta_lib.widgets import marks, theme
-from tta_lib.widgets.canvas import Numbers, Update, picture
-from tta_lib.widgets.controls import choice, slider
-from tta_lib.widgets.explorer import Explorer
+from tta_lib.widgets import Explorer, Numbers, marks, picture, slider, theme
+from tta_lib.widgets.controls import choice
 from tta_lib.widgets.readout import rounded_parts
 
 VIEWS = list(pretrained.PHOTOGRAPH_VIEWS)
@@ -71,42 +69,32 @@ def _first_views(network: str, noise: int) -> Array:
 
 def _adding_views(m: int, network: str = "ResNet-18", noise: int = 0) -> Numbers:
     penalty, ambiguity, accuracy, margin = _first_views(network, noise)[:, :m]
-    shown = rounded_parts([ambiguity[-1], -penalty[-1]], 4)
+    spread, saved = rounded_parts([ambiguity[-1], -penalty[-1]], 4)
+    brier = f"ambiguity {spread:.4f} − penalty {-saved:z.4f} = gain {spread + saved:z.4f}"
+    points = f"accuracy {accuracy[-1]:+z.1f} ± {margin[-1]:.1f} points"
     return Numbers(
-        counts=np.arange(1, m + 1),
+        m=np.arange(1, m + 1),
         mean_view=-penalty,
         gain=ambiguity - penalty,
         accuracy=accuracy,
         margin=margin,
-        terms=(shown[0], -shown[1], sum(shown)),
+        readout=f"{brier};  {points}".replace("-", "−"),
     )
 
 
-def _draw_adding_views(figure: Figure, brier: Interval, points: Interval) -> Update:
+def _draw_adding_views(figure: Figure, brier: Interval, points: Interval) -> None:
     left, right = figure.subplots(1, 2)
     left.set(ylim=brier, ylabel="gain in Brier risk")
     right.set(ylim=points, ylabel="gain in accuracy (points)")
     for axes in (left, right):
         axes.set(xlim=(0.7, 8.3), xticks=range(1, 9), xlabel="number of views m")
         marks.level(axes, theme.NO_TTA, 0, "no TTA")
-    gap = marks.area(left, theme.GREEN, "ambiguity", alpha=0.25)
-    mean_view = marks.line(left, theme.MEAN_VIEW, "mean view: minus the penalty", marker="^")
-    uniform = marks.line(left, theme.UNIFORM, "uniform TTA", marker="o")
-    accuracy = marks.error_bars(right, theme.UNIFORM, "_accuracy")
-    last = marks.note(left, 0.42, 0.07, size=12)
-    marks.legend(figure)
-
-    def update(v: Numbers) -> str:
-        gap.set_path(marks.band(v.counts, v.mean_view, v.gain))
-        mean_view.set_data(v.counts, v.mean_view)
-        uniform.set_data(v.counts, v.gain)
-        accuracy(v.counts, v.accuracy, v.margin)
-        last.set_text(f"last view: {VIEWS[len(v.counts) - 1]}")
-        brier = "ambiguity {:.4f} − penalty {:z.4f} = gain {:z.4f}".format(*v.terms)
-        points = f"accuracy {v.accuracy[-1]:+z.1f} ± {v.margin[-1]:.1f} points"
-        return f"{brier};  {points}".replace("-", "−")
-
-    return update
+    shade, line = partial(marks.area, left, alpha=0.25), partial(marks.line, left)
+    shade(theme.GREEN, "ambiguity", lambda v: marks.band(v.m, v.mean_view, v.gain))
+    line(theme.MEAN_VIEW, "mean view: minus the penalty", lambda v: (v.m, v.mean_view), marker="^")
+    line(theme.UNIFORM, "uniform TTA", lambda v: (v.m, v.gain), marker="o")
+    marks.error_bars(right, theme.UNIFORM, "_accuracy", lambda v: (v.m, v.accuracy, v.margin))
+    marks.note(left, 0.42, 0.07, lambda v: f"last view: {VIEWS[v.m[-1] - 1]}", size=12)
 
 
 _DESCRIPTION = (

@@ -11,10 +11,8 @@ from scipy.special import expit, ndtr, softmax
 from tta_lib.experiments import classification, pretrained
 from tta_lib.experiments.simulation import correlate, mean_and_margin, normal_draws
 from tta_lib.theory.arguments import Array
-from tta_lib.widgets import marks, theme
-from tta_lib.widgets.canvas import Numbers, Update, picture
-from tta_lib.widgets.controls import choice, slider, steps
-from tta_lib.widgets.explorer import Explorer
+from tta_lib.widgets import MAY_LEAVE, Explorer, Numbers, marks, picture, slider, steps, theme
+from tta_lib.widgets.controls import choice
 
 SIDES = {"no TTA": theme.NO_TTA, "uniform TTA": theme.UNIFORM}
 Curves = Mapping[str, Sequence[tuple[Array, Array]]]  # for each panel, the x and y of its curves
@@ -35,7 +33,6 @@ def reliability(title: str, panels: Curves) -> None:
             for (label, look), curve in zip(SIDES.items(), curves, strict=True):
                 axes.plot(*curve, c=look.color, ls=look.dash, marker=look.marker, label=label)
             axes.set_title(name)
-        marks.legend(figure)
 
 
 def underconfidence(title: str, rows: Mapping[str, tuple[float, float]]) -> None:
@@ -48,7 +45,6 @@ def underconfidence(title: str, rows: Mapping[str, tuple[float, float]]) -> None
         axes.plot(start, places, "^", c=theme.MEAN_VIEW.color, ms=11, label="mean view")
         axes.plot(end, places, "o", c=theme.UNIFORM.color, ms=11, label="uniform TTA")
         axes.set(xlabel="underconfidence D (below 0: overconfident)", ylim=(len(rows) - 0.5, -0.5))
-        marks.legend(figure)
 
 
 MU = 0.7
@@ -65,39 +61,27 @@ def _temperature(m: int, rho: float, temperature: float, seed: int) -> Numbers:
     risks = 2 * expit(-z / np.array(TEMPERATURES)[:, None]) ** 2 @ DENSITY
     drawn = 2 * MU * (MU + correlate(normal_draws(seed, 16, 8000)[:m], rho).mean(axis=0))
     groups = drawn[np.argsort(np.abs(drawn))].reshape(10, -1)
+    confidence, accuracy = expit(np.abs(z) / temperature) @ DENSITY, ndtr(MU / np.sqrt(best))
     return Numbers(
         curve=(expit(LOGITS / temperature), expit(LOGITS / best)),
         groups=(expit(np.median(abs(groups), axis=1) / temperature), *mean_and_margin(groups > 0)),
         risks=risks,
-        here=([temperature], [risks[TEMPERATURES.index(temperature)]]),
-        least=([best], [2 * expit(-z / best) ** 2 @ DENSITY]),
-        confidence=expit(np.abs(z) / temperature) @ DENSITY,
-        accuracy=ndtr(MU / np.sqrt(best)),
+        here=(temperature, risks[TEMPERATURES.index(temperature)]),
+        least=(best, 2 * expit(-z / best) ** 2 @ DENSITY),
+        readout=f"mean confidence {confidence:.1%}, accuracy {accuracy:.1%};  "
+        f"the best T is {best:.2f}",
     )
 
 
-def _draw_temperature(figure: Figure) -> Update:
+def _draw_temperature(figure: Figure) -> None:
     left, right = figure.subplots(1, 2)
     _reliability_axes(left, 0.45)
     right.set(xlim=(0, 1.55), ylim=(-0.01, 0.5), xlabel="temperature T", ylabel="Brier risk")
-    curve = marks.line(left, theme.UNIFORM, "theory")
-    groups = marks.error_bars(left, theme.UNIFORM, "simulated", mfc="white", gid=marks.MAY_LEAVE)
-    risks, here = marks.line(right, theme.UNIFORM, "_risks"), marks.cursor(right, theme.UNIFORM)
-    least = marks.points(right, theme.GREEN, "best T", ms=10)
-    marks.legend(figure)
-
-    def update(v: Numbers) -> str:
-        curve.set_data(*v.curve)
-        groups(*v.groups)
-        risks.set_data(TEMPERATURES, v.risks)
-        here.set_data(*v.here)
-        least.set_data(*v.least)
-        return (
-            f"mean confidence {v.confidence:.1%}, accuracy {v.accuracy:.1%};  "
-            f"the best T is {v.least[0][0]:.2f}"
-        )
-
-    return update
+    marks.line(left, theme.UNIFORM, "theory", lambda v: v.curve)
+    marks.simulation(left, theme.UNIFORM, lambda v: v.groups, gid=MAY_LEAVE)
+    marks.line(right, theme.UNIFORM, "_risks", lambda v: (TEMPERATURES, v.risks))
+    marks.cursor(right, theme.UNIFORM, at=lambda v: v.here)
+    marks.points(right, theme.GREEN, "best T", lambda v: v.least, ms=10)
 
 
 temperature = Explorer(
@@ -135,7 +119,6 @@ def risk_curves(title: str, panels: Curves) -> None:
             least = np.min([risks for _, risks in curves])
             axes.set(title=name, xlabel="temperature T", ylabel="Brier risk")
             axes.set_ylim(least - 0.01, least + 0.08)
-        marks.legend(figure)
 
 
 def abstaining(title: str, panels: Mapping[str, Mapping[str, Array]]) -> None:
@@ -151,7 +134,6 @@ def abstaining(title: str, panels: Mapping[str, Mapping[str, Array]]) -> None:
                 axes.plot(share[share >= 40], 100 * errors[share >= 40], dash, c=look.color)
                 axes.lines[-1].set_label(label)
             axes.set(title=name, xlabel="share answered (%)", ylabel="error rate (%)", ylim=0)
-        marks.legend(figure)
 
 
 def ranks(title: str, scores: Array, k: int) -> None:
@@ -167,7 +149,6 @@ def ranks(title: str, scores: Array, k: int) -> None:
             axes.text(middle, 0.4, str(gap), ha="center")
         axes.set(xlim=(0, 1), ylim=(-0.5, 1), yticks=[], xlabel="probability of the true class")
         axes.set_ylabel("new rank")
-        marks.legend(figure)
 
 
 SPLITS = 100
@@ -201,41 +182,30 @@ def _sets(alpha: float, model: str) -> Numbers:
         shares = 100 * np.bincount(counts.clip(max=4), minlength=5) / len(counts)
         results.append((coverage, shares, coverage.mean(), counts.mean()))
     coverage, shares, mean_coverage, mean_size = map(np.array, zip(*results, strict=True))
+    readout = "no TTA → uniform TTA:  mean size {:.2f} → {:.2f},  coverage {:.1f}% → {:.1f}%"
     return Numbers(
         promised=100 * (1 - alpha),
         coverage=np.sort(coverage),
         shares=shares,
-        mean_coverage=mean_coverage,
         mean_size=mean_size,
+        readout=readout.format(*mean_size, *mean_coverage),
     )
 
 
-def _draw_sets(figure: Figure) -> Update:
+def _draw_sets(figure: Figure) -> None:
     left, right = figure.subplots(1, 2)
     left.set(xlim=(-0.6, 4.6), ylim=(0, 100), xlabel="classes in the set", ylabel="examples (%)")
     left.set_xticks(range(len(SET_SIZES)), SET_SIZES)
     right.set(xlim=(0, SPLITS + 1), ylim=(70, 100.5), ylabel="coverage (%)")
     right.set_xlabel(f"{SPLITS} random splits, sorted")
-    sides = [
-        (marks.area(left, look), marks.line(right, look, f"{label} ({place} bars)"), offset)
-        for (label, look), place, offset in zip(
-            SIDES.items(), ["left", "right"], [-0.2, 0.2], strict=True
+    for i, (label, look) in enumerate(SIDES.items()):
+        x, name = (
+            np.arange(len(SET_SIZES)) + 0.4 * i - 0.2,
+            f"{label} ({['left', 'right'][i]} bars)",
         )
-    ]
-    promised = marks.line(right, theme.VERMILION, "1 − α", linestyle=":")
-    marks.legend(figure)
-
-    def update(v: Numbers) -> str:
-        for (bars, curve, offset), shares, coverage in zip(
-            sides, v.shares, v.coverage, strict=True
-        ):
-            bars.set_path(marks.bars(np.arange(len(shares)) + offset, shares, 0.38))
-            curve.set_data(np.arange(1, SPLITS + 1), coverage)
-        promised.set_data([1, SPLITS], [v.promised] * 2)
-        readout = "no TTA → uniform TTA:  mean size {:.2f} → {:.2f},  coverage {:.1f}% → {:.1f}%"
-        return readout.format(*v.mean_size, *v.mean_coverage)
-
-    return update
+        marks.area(left, look, at=lambda v, i=i, x=x: marks.bars(x, v.shares[i], 0.38))
+        marks.line(right, look, name, lambda v, i=i: (range(1, SPLITS + 1), v.coverage[i]))
+    marks.line(right, theme.VERMILION, "1 − α", lambda v: ([1, SPLITS], v.promised), ls=":")
 
 
 sets = Explorer(

@@ -1,9 +1,10 @@
 """Figures of lesson 13: what a view buys, and when to stop buying."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -13,7 +14,6 @@ from tta_lib.explorers.charts import panels
 from tta_lib.theory.arguments import Array
 from tta_lib.theory.risk import gamma_matrix
 from tta_lib.widgets import Explorer, Numbers, marks, picture, slider, steps, theme
-from tta_lib.widgets.canvas import Update
 
 DRAWN = np.arange(1, 13)
 TRIALS = 200
@@ -46,46 +46,42 @@ def _random_views(m: int, pool: int, seed: int) -> Numbers:
     whole, ambiguity = gamma.mean(), np.diag(gamma).mean() - gamma.mean()
     draws = rng.integers(pool, size=(TRIALS, len(DRAWN))), rng.random((TRIALS, pool)).argsort()
     shares = 1 / DRAWN, ((pool - DRAWN) / (DRAWN * (pool - 1)))[:pool]
-    ways = {}
+    ways, said = {}, []
     for name, views, share in zip(LOOKS, draws, shares, strict=True):
         counts = DRAWN[: len(share)]
         weights = np.eye(pool)[views].cumsum(axis=1) / counts[:, None]
+        law, here = whole + ambiguity * share, counts == m
         ways[name] = Numbers(
             counts=counts,
-            law=whole + ambiguity * share,
+            law=law,
+            here=(counts[here], law[here]),
             simulation=mean_and_margin(np.sum(weights @ gamma * weights, axis=2).T),
-            weights=weights[0, m - 1] if m <= len(counts) else np.zeros(pool),
+            weights=weights[0, m - 1] if here.any() else np.zeros(pool),
         )
-    return Numbers(m=m, views=DRAWN[:pool], whole=whole, ways=ways)
+        said.append(f"{name} {law[m - 1]:.1f}" if here.any() else f"{name} impossible")
+    readout = f"m = {m}: {', '.join(said)};  the whole pool {whole:.1f}"
+    return Numbers(views=DRAWN[:pool], whole=whole, ways=ways, readout=readout)
 
 
-def _draw_random_views(figure: Figure) -> Update:
+def _draw_way(left: Axes, right: Axes, name: str, shift: float, hatch: str | None) -> None:
+    look, bars = LOOKS[name], partial(marks.bars, width=0.38)
+    marks.line(left, look, name, lambda v: (v.ways[name].counts, v.ways[name].law))
+    dots = partial(marks.error_bars, left, look, None, mfc="white")
+    dots(lambda v: (v.ways[name].counts, *v.ways[name].simulation))
+    marks.cursor(left, look, at=lambda v: v.ways[name].here)
+    marks.area(right, look, at=lambda v: bars(v.views + shift, v.ways[name].weights), hatch=hatch)
+
+
+def _draw_random_views(figure: Figure) -> None:
     left, right = figure.subplots(1, 2, width_ratios=[3, 2])
     left.set(xlim=(0.6, 12.4), ylim=(90, 123), xticks=DRAWN, xlabel="views drawn m")
     left.set_ylabel("expected risk (grey levels²)")
     right.set(xlim=(0.4, 8.6), ylim=(0, 1.02), xticks=DRAWN[:8], xlabel="view of the pool")
     right.set_ylabel("its weight in one draw")
-    whole = marks.line(left, theme.GUIDE, "the whole pool")
-    laws = [marks.line(left, look, name) for name, look in LOOKS.items()]
-    dots = [marks.error_bars(left, look, mfc="white") for look in LOOKS.values()]
-    rings = [marks.cursor(left, look) for look in LOOKS.values()]
-    bars = [marks.area(right, theme.VERMILION, hatch="//"), marks.area(right, theme.UNIFORM)]
+    marks.line(left, theme.GUIDE, "the whole pool", lambda v: (DRAWN[[0, -1]], v.whole))
+    _draw_way(left, right, "with replacement", -0.2, "//")
+    _draw_way(left, right, "without replacement", 0.2, None)
     marks.points(left, theme.GUIDE, "simulated, 95%", mfc="white")
-    marks.legend(figure)
-
-    def update(v: Numbers) -> str:
-        whole.set_data([1, 12], [v.whole] * 2)
-        said = []
-        for i, (name, way) in enumerate(v.ways.items()):
-            here = way.counts == v.m
-            laws[i].set_data(way.counts, way.law)
-            dots[i](way.counts, *way.simulation)
-            rings[i].set_data(way.counts[here], way.law[here])
-            bars[i].set_path(marks.bars(v.views + 0.4 * i - 0.2, way.weights, 0.38))
-            said.append(f"{name} " + (f"{way.law[v.m - 1]:.1f}" if here.any() else "impossible"))
-        return f"m = {v.m}: {', '.join(said)};  the whole pool {v.whole:.1f}"
-
-    return update
 
 
 random_views = Explorer(
@@ -194,7 +190,7 @@ stopping = Explorer(
     presets={"Safe rule": {"threshold": 3}, "Hasty": {"threshold": 0.2}},
     mentioned=[{"threshold": 0.6, "m": 2}, *({"threshold": t} for t in steps(0, 1.5, 0.1))],
     compute=_stopping,
-    draw=marks.drawing(_draw_stopping),
+    draw=_draw_stopping,
 )
 
 

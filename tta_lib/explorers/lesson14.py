@@ -94,7 +94,7 @@ projection = Explorer(
     },
     mentioned=[{"a": 0.9, "b": 0.1, "q": q} for q in (0.5, 0.6, 0.7, 0.8)],
     compute=_projection,
-    draw=marks.drawing(_draw_projection),
+    draw=_draw_projection,
     height=4.4,
 )
 
@@ -177,7 +177,7 @@ vote = Explorer(
     presets={"Independent": {"rho": 0}, "A little alike": {"rho": 0.2}, "Much alike": {"rho": 0.6}},
     mentioned=[{"rho": 0.2, "m": 49}, {"rho": 0.2, "m": 1, "accuracy": 0.85}],
     compute=_vote,
-    draw=marks.drawing(_draw_vote),
+    draw=_draw_vote,
 )
 
 

@@ -18,8 +18,7 @@ from tta_lib.widgets.text import QuickText
 from tta_lib.widgets.theme import DPI, WIDTH, themed
 
 Numbers = SimpleNamespace
-Update = Callable[[Numbers], str]
-Draw = Callable[[Figure], Update]
+Draw = Callable[[Figure], None]
 
 LINE = 0.3  # inches for the title, and again for the readout under it
 
@@ -38,7 +37,7 @@ class Canvas:
             self.figure = titled_figure(title, height, header_lines=2)
             self._readout = QuickText(0.5, 1 - 1.48 * LINE / height)
             self.figure.add_artist(self._readout)
-            self._update = draw(self.figure)
+            self._update = marks.lay_out(self.figure, draw)
             moving = self.figure.findobj(lambda artist: artist.get_animated())
             self.moving = sorted(moving, key=lambda artist: artist.get_zorder())
             self._agg: Any = self.figure.canvas
@@ -56,9 +55,9 @@ class Canvas:
 
     def move(self, numbers: Numbers) -> str:
         """Give the marks new data, and return the line of text that sums it up."""
-        readout = self._update(numbers)
-        self._readout.set_text(readout)
-        return readout
+        self._update(numbers)
+        self._readout.set_text(numbers.readout)
+        return numbers.readout
 
     def pixels(self) -> NDArray[np.uint8]:
         self._agg.restore_region(self._background)

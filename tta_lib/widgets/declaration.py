@@ -27,9 +27,8 @@ class Declaration:
         so it must name every control on which its label depends.
     mentioned : Other positions to which a lesson or the guide sends the reader, as changes
         from the defaults. The site holds a picture of each.
-    compute : A pure function from parameters to numbers.
-    draw : Lays out a figure with fixed limits, and returns a function that moves its
-        marks to new numbers and returns a one-line readout.
+    compute : A pure function from parameters to numbers, with a one-line `readout` of them.
+    draw : Lays out a figure with fixed limits, and marks that pick their data from the numbers.
     random : Whether `compute` also takes a `seed`, which the "New draws" button changes.
     """
 

@@ -26,22 +26,17 @@ MAY_LEAVE = "may-leave"
 At = Callable[..., Any] | None
 
 
-def drawing(lay_out: Callable[[Figure], None]) -> Callable[[Figure], Callable[[Any], str]]:
-    """The `draw` of an explorer whose marks all have an `at`, and whose numbers a `readout`."""
+def lay_out(figure: Figure, draw: Callable[[Figure], None]) -> Callable[[Any], None]:
+    """Let `draw` make its axes and marks. The result moves those marks to new numbers."""
+    moves = vars(figure)["moves"] = []  # where `follow` finds them
+    draw(figure)
+    legend(figure)
 
-    def draw(figure: Figure) -> Callable[[Any], str]:
-        moves = vars(figure)["moves"] = []  # where `follow` finds them
-        lay_out(figure)
-        legend(figure)
+    def update(numbers: Any) -> None:
+        for at, move in moves:
+            move(at(numbers))
 
-        def update(numbers: Any) -> str:
-            for at, move in moves:
-                move(at(numbers))
-            return numbers.readout
-
-        return update
-
-    return draw
+    return update
 
 
 def follow(axes: Axes, at: At, move: Callable[[Any], object]) -> None:
@@ -72,9 +67,7 @@ def upright(axes: Axes, at: Callable[..., float]) -> None:
     line(axes, GUIDE, at=lambda numbers: (at(numbers), axes.get_ylim()), ls="-", lw=1)
 
 
-def error_bars(
-    axes: Axes, look: Look, label: str | None = None, at: At = None, **style: Any
-) -> Callable[[ArrayLike, ArrayLike, ArrayLike], None]:
+def error_bars(axes: Axes, look: Look, label: str | None, at: At, **style: Any) -> None:
     """Simulation. `at` gives x, y and a half-width, or distances (below, above)."""
     bars = line(axes, look, ls="-", lw=1.5, gid=style.get("gid"))
     centres = points(axes, look, label, **style)
@@ -86,7 +79,6 @@ def error_bars(
         centres.set_data(x, y)
 
     follow(axes, at, lambda data: move(*data))
-    return move
 
 
 def simulation(axes: Axes, look: Look, at: At, **style: Any) -> None:
@@ -123,10 +115,11 @@ def bars(x: ArrayLike, top: ArrayLike, width: ArrayLike = 0.7, bottom: ArrayLike
     return Path.make_compound_path_from_polys(corners.transpose(2, 0, 1))
 
 
-def note(axes: Axes, x: float, y: float, **style: Any) -> Text:
+def note(axes: Axes, x: float, y: float, at: At = None, **style: Any) -> Text:
     """A changing line of plain text, centred at a fraction of the axes."""
     text = QuickText(x, y, transform=axes.transAxes, **style)
     axes.add_artist(text)
+    follow(axes, at, text.set_text)
     return text
 
 
