@@ -1,6 +1,6 @@
 """Lines of text that Pillow sets, much sooner than matplotlib would."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -29,15 +29,21 @@ class QuickText(Text):
     def draw(self, renderer: Any) -> None:
         if not (self.get_animated() and self.get_visible() and self.get_text()):
             return super().draw(renderer)
-        font = _font(self._font_file, renderer.points_to_pixels(self.get_fontsize()))
-        width, height = round(font.getlength(self.get_text())) + 4, round(1.5 * font.size)
-        ink = Image.new("L", (width, height))
-        ImageDraw.Draw(ink).text((2, height // 2), self.get_text(), 255, font, anchor="lm")
-        image = Image.new("RGB", ink.size, to_hex(self.get_color()))
-        image.putalpha(ink)
+        size, box = renderer.points_to_pixels(self.get_fontsize()), self.get_bbox_patch()
+        colours = to_hex(self.get_color()), box and to_hex(box.get_facecolor())
+        pixels = _typeset(self.get_text(), self._font_file, size, *colours)
         x, y = self.get_transform().transform(self.get_position())
-        corner = round(x - width / 2), round(y - height / 2)
-        renderer.draw_image(renderer.new_gc(), *corner, np.asarray(image)[::-1])
+        corner = round(x - pixels.shape[1] / 2), round(y - pixels.shape[0] / 2)
+        renderer.draw_image(renderer.new_gc(), *corner, pixels)
+
+
+@lru_cache(maxsize=64)  # a move changes few of a figure's lines
+def _typeset(text: str, font_file: str, size: float, colour: str, ground: str | None) -> NDArray:
+    font = _font(font_file, size)
+    width, height = round(font.getlength(text)) + 4, round(1.5 * size)
+    image = Image.new("RGBA", (width, height), ground or f"{colour}00")
+    ImageDraw.Draw(image).text((2, height // 2), text, colour, font, anchor="lm")
+    return np.asarray(image)[::-1].copy()
 
 
 def with_footer(pixels: NDArray[np.uint8], words: str) -> NDArray[np.uint8]:
