@@ -1,5 +1,6 @@
 """The numbers of lesson 04's explorers, as drawn, against the long way round."""
 
+import itertools
 import re
 
 import numpy as np
@@ -48,6 +49,17 @@ def test_the_handle_lies_on_the_green_point(drawn):
     (handle,) = lesson04.triangle.handles
     _, lines = drawn(lesson04.triangle, **{handle.first: 0.1, handle.second: 0.6})
     assert_allclose(lines["yours"][0], handle.place(0.1, 0.6))
+
+
+def test_your_weights_are_in_the_picture_or_an_arrow_points_to_them(numbers):
+    w2s, w3s = (lesson04.triangle.controls[name].values for name in ("w2", "w3"))
+    axes = lesson04.triangle.canvas().figure.axes[0]
+    (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+    for w2, w3 in itertools.product(w2s[::4], w3s[::4]):
+        v = numbers(lesson04.triangle, w2=w2, w3=w3)
+        x, y = v.places[0]
+        assert left < x < right
+        assert np.isfinite([v.below[1], v.above[1]]).tolist() == [y < bottom, y > top]
 
 
 @pytest.mark.parametrize("n", [16, 64])

@@ -25,7 +25,7 @@ def assert_drawn(picture, labels, terms_at, at):
     assert_allclose(lines[labels[0]], np.c_[places, error])
     assert_allclose(lines[labels[1]], np.c_[places, risk])
     assert_allclose(lines["_here"], [[at, terms_at(at)[2]], [at, terms_at(at)[0]]])
-    shown = [float(number) for number in re.findall(r"\d+\.\d+", readout)]
+    shown = [float(number) for number in re.findall(r"\d[\d.]*", readout)]
     assert_allclose(shown, [*terms_at(at), places[risk.argmin()]], atol=0.01)
 
 
@@ -58,3 +58,12 @@ def test_the_readout_adds_up_as_shown(explorer, numbers):
         match = re.match(r"error (\S+) − ambiguity (\d\S+) = risk (\S+);", readout)
         error, ambiguity, risk = map(float, match.groups())
         assert error - ambiguity == pytest.approx(risk), readout
+
+
+@pytest.mark.parametrize("explorer", [lesson06.balance, lesson06.strength], ids=lambda e: e.name)
+def test_the_slider_reaches_the_best_value_that_the_readout_names(explorer, numbers):
+    first, second = list(explorer.controls)[:2]
+    for value in explorer.controls[second].values:
+        best = float(numbers(explorer, **{second: value}).readout.split()[-1])
+        v = numbers(explorer, **{first: best, second: value})
+        assert v.low == pytest.approx(v.risk.min())

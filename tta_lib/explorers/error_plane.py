@@ -193,7 +193,7 @@ def _draw_gamma(axes: Axes) -> Callable[[Numbers], None]:
         for (i, j), (tile, number) in cells.items():
             entry = v.gamma[i, j] if max(i, j) < v.m else None
             number.set_text("" if entry is None else f"{entry:.2f}".replace("-", "−"))
-            tile.set_facecolor("white" if entry is None else SHADES(0.5 + entry / 12))
+            tile.set_facecolor("white" if entry is None else SHADES(0.5 + entry / 16))
 
     return move
 

@@ -20,9 +20,10 @@ from tta_lib.widgets.controls import Handle
 from tta_lib.widgets.readout import rounded_parts
 
 CORNERS = np.array([[0, 0.5], [0, -0.5], [-np.sqrt(0.75), 0]])  # where one view has all the weight
+EDGE = 0.72  # of the picture, above and below the triangle's axis
 CONTOURS = np.array([1.05, 1.2, 1.5, 2, 3, 5])  # as multiples of the least risk
 VIEW_COUNTS = (2, 3, 4, 6, 8, 10, 12)
-SIZES = (16, 24, 32, 48, 64, 96, 128, 256, 512)
+SIZES = [*(size * 2**k for k in range(5) for size in (16, 18, 20, 22, 24, 28)), 512]
 SIMULATED = (16, 32, 64, 128, 256, 512)
 TRIALS = 200
 CURVE = np.geomspace(SIZES[0], SIZES[-1], 51)
@@ -79,17 +80,20 @@ def _triangle(rho: float, ratio: float, w2: float = 0.25, w3: float = 0.5) -> Nu
         f"risk: yours {risks[0]:.2f}, no TTA 1, uniform {gamma.mean():.2f}, "
         f"constrained {risks[1]:.2f}, closed form {risks[2]:.2f}"
     )
-    return Numbers(weights=weights, places=weights @ CORNERS, contours=contours, readout=readout)
+    v = Numbers(weights=weights, places=weights @ CORNERS, contours=contours, readout=readout)
+    x, y = v.places[0]  # if it is off the picture, an arrow points to it
+    v.above = x, EDGE - 0.1 if y > EDGE else np.nan
+    v.below = x, 0.1 - EDGE if y < -EDGE else np.nan
+    return v
 
 
 def _draw_triangle(figure: Figure) -> None:
     left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-    left.set(xlim=(-1.35, 1.05), ylim=(-0.72, 0.72), aspect="equal")
+    left.set(xlim=(-1.35, 1.05), ylim=(-EDGE, EDGE), aspect="equal")
     left.set_axis_off()
     left.fill(*CORNERS.T, fc="#f0f0f0", ec="black", lw=1.2)
-    for number, place in enumerate([(-0.08, 0.53), (-0.08, -0.6), (-0.92, -0.03)], 1):
-        style = {"ha": "right", "bbox": {"fc": "white", "ec": "none", "pad": 1}, "animated": True}
-        left.text(*place, f"view {number}", **style)
+    for number, place in enumerate([(0.465, 0.89), (0.465, 0.105), (0.115, 0.5)], 1):
+        marks.note(left, *place, text=f"view {number}", backgroundcolor="white")
     contours = partial(marks.line, left, ls="-", gid=MAY_LEAVE)
     contours(theme.GUIDE, "equal risk", lambda v: np.vstack(v.contours[:-1]).T, lw=0.9)
     contours(theme.WEIGHTED, "_touching", lambda v: v.contours[-1].T, lw=1.8)
@@ -97,6 +101,8 @@ def _draw_triangle(figure: Figure) -> None:
     marks.points(left, theme.UNIFORM, "uniform", lambda v: CORNERS.mean(axis=0), ms=10)
     handle = {"ms": 14, "mec": "black", "zorder": 3, "gid": MAY_LEAVE}
     marks.points(left, theme.GREEN, "yours", lambda v: v.places[0], **handle)
+    marks.points(left, theme.GREEN, "_above", lambda v: v.above, marker="$↑$", ms=18)
+    marks.points(left, theme.GREEN, "_below", lambda v: v.below, marker="$↓$", ms=18)
     marks.points(left, theme.WEIGHTED, "constrained", lambda v: v.places[1], ms=13)
     marks.points(left, theme.VERMILION, "closed form", lambda v: v.places[2], ms=10)
 

@@ -130,7 +130,7 @@ law = Explorer(
     description="Left: RHS minus LHS in each trial, up to 300 of them. Right: the exact "
     "probability of the rule against the correlation, with simulations and the paper's two values.",
     controls={
-        "rho": slider("correlation ρ", sorted([*steps(0, 0.95, 0.05), *PAPER]), 0.33),
+        "rho": slider("correlation ρ", sorted([*steps(0, 0.975, 0.025), *PAPER]), 0.33),
         "n": slider("examples n", [5, 10, 20, 50, 78, 200, 500, 2000], 20),
         "m": slider("views m", [2, 3, 4, 6, 8, 10, 15, 20, 32], 10),
         "trials": slider("trials", [20, 50, 100, 300, 1000, 3000], 100),

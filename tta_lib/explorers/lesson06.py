@@ -1,7 +1,6 @@
 """Figures of lesson 06: risk = error - ambiguity."""
 
 from collections.abc import Mapping
-from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +9,7 @@ from matplotlib.figure import Figure
 from tta_lib.experiments.simulation import mean_and_margin
 from tta_lib.explorers.charts import show_estimates, show_grey, show_image
 from tta_lib.theory.arguments import Array
-from tta_lib.widgets import MAY_LEAVE, Explorer, Numbers, marks, picture, slider, steps, theme
+from tta_lib.widgets import Explorer, Numbers, marks, picture, slider, steps, theme
 from tta_lib.widgets.readout import rounded_parts
 
 GRID = np.array(steps(0, 1, 0.025))
@@ -36,7 +35,7 @@ def _decompose(what: str, at: float, error: Array, risk: Array) -> Numbers:
     """The curves along GRID, their values at the slider, and the best place if there is one."""
     high, low = np.interp(at, GRID, error), np.interp(at, GRID, risk)
     gap, rest = rounded_parts([high - low, low], 2)
-    best = f"the best {what} is about {GRID[risk.round(9).argmin()]:.2f}"
+    best = f"the best {what} is about {GRID[risk.round(9).argmin()]:g}"
     verdict = best if np.ptp(risk) > 1e-9 else f"every {what} is as good"
     readout = f"error {gap + rest:.2f} − ambiguity {gap:.2f} = risk {rest:.2f};  {verdict}"
     return Numbers(at=at, error=error, risk=risk, high=high, low=low, readout=readout)
@@ -44,18 +43,18 @@ def _decompose(what: str, at: float, error: Array, risk: Array) -> Numbers:
 
 def _draw_terms(figure: Figure, look: theme.Look, error: str, risk: str, top: float) -> Axes:
     """Error, ambiguity and risk along GRID on the left, and at the point `at` on the right."""
-    left, right = figure.subplots(1, 2, width_ratios=[3, 2])
-    left.set(xlim=(-0.02, 1.02), ylim=(0, 2.4), ylabel="squared error")
-    right.set(xlim=(-0.6, 2.6), ylim=(0, top), xlabel="at the slider")
+    left, right = figure.subplots(1, 2, width_ratios=[3, 2], sharey=True)
+    left.set(xlim=(-0.02, 1.02), ylim=(0, top), ylabel="squared error")
+    right.set(xlim=(-0.6, 2.6), xlabel="at the slider")
     right.set_xticks(range(3), ["error", "− ambiguity", "= risk"])
     for axes in (left, right):
         marks.level(axes, theme.NO_TTA, 1, "no TTA")
-    shade = partial(marks.area, left, alpha=0.35, gid=MAY_LEAVE)
-    shade(theme.SKY, "ambiguity", lambda v: marks.band(GRID, v.risk, v.error))
-    line = partial(marks.line, left, gid=MAY_LEAVE)
-    line(theme.MEAN_VIEW, error, lambda v: (GRID, v.error))
-    line(look, risk, lambda v: (GRID, v.risk))
-    line(theme.SKY, "_here", lambda v: (v.at, [v.low, v.high]), marker="o", ls="-")
+    marks.area(
+        left, theme.SKY, "ambiguity", lambda v: marks.band(GRID, v.risk, v.error), alpha=0.35
+    )
+    marks.line(left, theme.MEAN_VIEW, error, lambda v: (GRID, v.error))
+    marks.line(left, look, risk, lambda v: (GRID, v.risk))
+    marks.line(left, theme.SKY, "_here", lambda v: (v.at, [v.low, v.high]), marker="o", ls="-")
     marks.area(right, theme.MEAN_VIEW, at=lambda v: marks.bars(0, v.high), alpha=0.75)
     marks.area(right, theme.SKY, at=lambda v: marks.bars(1, v.high, bottom=v.low), alpha=0.75)
     marks.area(right, look, at=lambda v: marks.bars(2, v.low), alpha=0.75)
@@ -79,7 +78,7 @@ balance = Explorer(
     description="Left: the views' weighted error and the risk of their average against the weight "
     "on the original, with the gap shaded. Right: the three terms as bars.",
     controls={
-        "weight": slider("weight on original", steps(0, 1, 0.05), 0.25),
+        "weight": slider("weight on original", GRID.tolist(), 0.25),
         "rho": slider("correlation ρ", steps(0, 1, 0.05), 0.3),
         "m": slider("views m", range(2, 17), 4),
         "ratio": slider("others' error size", steps(1, 1.5, 0.05), 1.3),
@@ -112,7 +111,7 @@ strength = Explorer(
     description="Left: the mean view's risk and the risk of TTA against the strength of the "
     "augmentation, with the ambiguity shaded between them. Right: the three terms as bars.",
     controls={
-        "strength": slider("strength a", steps(0, 1, 0.05), 0.3),
+        "strength": slider("strength a", GRID.tolist(), 0.3),
         "damage": slider("damage c", steps(0, 3, 0.25), 2.5),
         "m": slider("views m", range(2, 17), 8),
     },

@@ -102,7 +102,7 @@ projection = Explorer(
 )
 
 D, K = 10, 5
-SIZES = (16, 18, 21, 26, 31, 36, 41, 51, 61, 81, 111, 161, 211, 261, 311, 411, 511)
+SIZES = (*range(16, 21), *range(21, 61, 5), *range(61, 161, 10), *range(161, 512, 50))
 SIMULATED = (20, 40, 80, 160, 320)
 CURVE = np.unique(np.geomspace(SIZES[0], SIZES[-1], 50).round())
 
@@ -166,8 +166,11 @@ trade_off = Explorer(
     random=True,
 )
 
+FEW = (12, 20, 30, 50)  # training examples
 # No d equals an n, where the gain is infinite.
-INPUTS = (2, 4, 6, 10, 14, 18, 22, 26, 28, 32, 34, 40, 48, 52, 60, 80, 120, 160, 240, 400)
+INPUTS = tuple(
+    d for d in (*range(2, 60, 2), 60, 70, 80, 100, 120, 160, 200, 240, 320, 400) if d not in FEW
+)
 
 
 def _complexity(d: int, n: int) -> Numbers:
@@ -196,7 +199,7 @@ complexity = Explorer(
     "two inputs up to the chosen number. The part with more inputs than examples is shaded.",
     controls={
         "d": slider("inputs d", INPUTS, 18),
-        "n": slider("training examples n", (12, 20, 30, 50), 30),
+        "n": slider("training examples n", FEW, 30),
     },
     presets={"Just under n": {"d": 28, "n": 30}, "Far beyond n": {"d": 400}},
     mentioned=[{"d": d} for d in (10, 40, 60, 120)],

@@ -53,8 +53,8 @@ three_losses = Explorer(
     description="Brier, cross-entropy and 0-1 loss against the probability of the true class, "
     "with two views, the chord between them, and the loss of uniform TTA. Bars show the gaps.",
     controls={
-        "first": slider("view 1 gives", steps(0.05, 0.95, 0.05), 0.65),
-        "second": slider("view 2 gives", steps(0.05, 0.95, 0.05), 0.25),
+        "first": slider("view 1 gives", steps(0.05, 0.95, 0.025), 0.65),
+        "second": slider("view 2 gives", steps(0.05, 0.95, 0.025), 0.25),
     },
     presets={
         "Label A": {"first": 0.95, "second": 0.35},
@@ -163,7 +163,7 @@ sharpening = Explorer(
 )
 
 SHIFTS = (0.1, 0.25, 0.5, 0.75, 1.0)
-SHARES = steps(0, 1, 0.05)
+SHARES = steps(0, 1, 0.025)
 SCORE_TICKS: dict[str, list[float]] = {
     "Brier score": [0.025, 0.05, 0.1, 0.2, 0.4],
     "error rate (%)": [1, 2, 5, 10, 25],

@@ -82,8 +82,8 @@ projection = Explorer(
     description="Left: a model as a point in a square, joined to its TTA on the diagonal, with the "
     "models of less risk shaded. Right: the risks of no TTA, the mean view and uniform TTA.",
     controls={
-        "a": slider("when first a", steps(0, 1, 0.1), 0.8),
-        "b": slider("when second b", steps(0, 1, 0.1), 0.1),
+        "a": slider("when first a", steps(0, 1, 0.025), 0.8),
+        "b": slider("when second b", steps(0, 1, 0.025), 0.1),
         "q": slider("right one first q", steps(0.1, 0.9, 0.1), 0.5),
     },
     handles=[Handle("a", "b")],
@@ -170,7 +170,7 @@ vote = Explorer(
     description="Left: the error rate of the vote against the number of answers, with its floor. "
     "Right: how the chance of a wrong answer varies over the questions.",
     controls={
-        "rho": slider("correlation ρ", [0, 0.02, 0.05, *steps(0.1, 0.9, 0.1)], 0.05),
+        "rho": slider("correlation ρ", steps(0, 0.9, 0.025), 0.05),
         "m": slider("answers m", VOTERS, 5),
         "accuracy": slider("accuracy of one answer p", steps(0.5, 0.95, 0.05), 0.7),
     },
