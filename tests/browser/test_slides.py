@@ -1,10 +1,13 @@
 """Presenting: first on small decks that hold every kind of cell, then on every lesson."""
 
+import io
 import re
 
 import nbformat
+import numpy as np
 import pytest
 from nbformat import v4
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.browser.probes import eventually, write_notebook
@@ -74,6 +77,10 @@ def counts(notebook, corner):
     expect(notebook.page.locator("body")).to_have_attribute("data-tta-slide", corner, **SOON)
 
 
+def greys(page_or_element):
+    return np.asarray(Image.open(io.BytesIO(page_or_element.screenshot())).convert("L"), int)
+
+
 def shows(notebook, readout):
     picture = notebook.explorers.locator("img.tta-picture")
     expect(picture).to_have_attribute("alt", re.compile(f"{readout}$"), **SOON)
@@ -84,7 +91,7 @@ def deck(request, browser, lab, deck_file):
     with open_notebook(browser, lab, deck_file, notebook7=request.param == "Notebook 7") as deck:
         deck.run_all()
         yield deck
-        # Notebook 7 reports an error about a settings schema, which the extension never reads.
+        # Notebook 7's own shortcuts plugin raises this one, also where the course is not installed.
         assert [error for error in deck.script_errors if "'schema'" not in error] == []
 
 
@@ -171,6 +178,21 @@ class TestOneDeck:
             assert slide_number(deck) == (1, 5)
             expect(deck.page.locator("body[data-tta-blank]")).to_have_count(0)
         assert deck.cells.count() == len(CELLS)
+
+    @pytest.mark.parametrize(("theme", "ground"), [("Dark", 17), ("Light", 255)])
+    def test_an_explorer_is_centred_and_legible_on_the_themes_ground(self, deck, theme, ground):
+        change = "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})"
+        deck.page.evaluate(change, f"JupyterLab {theme}")
+        expect(deck.page.locator(f"body[data-jp-theme-name$={theme}]")).to_be_attached(**SOON)
+        expect(deck.page.locator("#jupyterlab-splash")).to_have_count(0, **SOON)
+        with presenting(deck):
+            turn(deck, "Home")
+            turn(deck, "PageDown")
+            box, screen = deck.explorers.bounding_box(), greys(deck.page)
+            label = greys(deck.explorers.get_by_text("a slider"))
+        assert box["x"] + box["width"] / 2 == pytest.approx(screen.shape[1] / 2, abs=1)
+        assert np.all(screen[:600, :80] == ground)
+        assert abs(label - ground).max() > 150
 
 
 def test_a_link_a_reload_and_the_next_open_lesson(browser, lab, deck_file):
