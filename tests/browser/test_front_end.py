@@ -172,7 +172,11 @@ def test_it_fetches_ahead_within_a_bounded_cache(notebook):
 
     slider(notebook, "a").fill("1")
     notebook.explorers.get_by_role("combobox").select_option("two")
-    go(200, far=3000)
+    notebook.page.mouse.move(0, 0)
+    go(200, far=800)
+    assert times_drawn(3000) == 0, "keys need less fetched ahead than a drag"
+    slider(notebook, "c").hover()
+    go(300, far=3000)
     go(3000, far=6000)
     assert (times_drawn(3000), times_drawn(20_000)) == (1, 0)
     for c in range(10_000, 40_000, 6000):

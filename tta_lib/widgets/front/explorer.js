@@ -11,7 +11,7 @@
 //   first              optional: the picture of the starting position
 
 const LATE = 300; // milliseconds for which the picture may lag without saying so
-const REACH = 48; // positions to fetch ahead
+const REACH = { pointer: 48, keys: 8 }; // positions to fetch ahead
 const MOVED_TOO = "There is no picture of that position here, so other controls moved too.";
 
 function showExplorer(root, table, source) {
@@ -70,7 +70,11 @@ function showExplorer(root, table, source) {
 
   // While the pointer or the focus is on `element`, fetch what the changes in `guess()` lead to.
   function anticipate(element, guess) {
-    const positions = () => guess().map((to) => nearest(changed(chosen, to), Object.keys(to)));
+    function positions() {
+      const reach = element.matches(":hover, :active") ? REACH.pointer : REACH.keys;
+      const guesses = guess().slice(0, reach);
+      return guesses.map((to) => nearest(changed(chosen, to), Object.keys(to)));
+    }
     for (const type of ["pointerenter", "pointerdown", "focusin", "keydown"]) {
       element.addEventListener(type, () => expect(positions));
     }
@@ -85,7 +89,7 @@ function showExplorer(root, table, source) {
   }
 
   function closest(options, distance) {
-    return options.sort((a, b) => distance(a) - distance(b)).slice(0, REACH);
+    return options.sort((a, b) => distance(a) - distance(b));
   }
 
   const inputs = controls.map((control, k) => {
