@@ -5,7 +5,6 @@ A frame here holds text without stray spaces. Its index is the line in the file,
 
 import codecs
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -47,16 +46,12 @@ def read_cells(data: bytes, targets: Sequence[str]) -> tuple[pd.DataFrame, str]:
         if '"' in line and _split(f"{line}{separator}.", separator)[-1] != ".":
             raise ValueError(f"line {number} opens a quote; expected it to close.")
     width = max(len(header), 1 + max(line.count(separator) for line in rows.values()))
-    untidy = pd.read_csv(
-        io.StringIO("\n".join(rows.values())),
-        sep=separator,
-        names=range(width),
-        dtype=object,
-        na_filter=False,
-        skipinitialspace=True,
-    ).to_numpy()
-    # In one block: pandas' own `map` makes one for each column, which slows every later step.
-    frame = pd.DataFrame(np.frompyfunc(_tidy, 1, 1)(untidy), list(rows), dtype=object)
+    # In one block: pandas' own reader makes one for each column, which slows every later step.
+    table = np.full((len(rows), width), "", object)
+    for row, line in zip(table, rows.values(), strict=True):
+        cells = _split(line, separator)
+        row[: len(cells)] = cells
+    frame = pd.DataFrame(table, list(rows), dtype=object)
     quoted = all(line[0] == '"' != line[-1] for line in rows.values()) and lines[top][0] == '"'
     if _has_row_names(frame, header, quoted):
         header = ["", *header]
