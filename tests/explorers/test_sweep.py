@@ -47,10 +47,11 @@ def limits(canvas):
     return [(axes.get_xlim(), axes.get_ylim()) for axes in canvas.figure.axes]
 
 
-def test_every_corner_and_preset_draws_inside_fixed_axes(explorer):
+def test_every_step_corner_and_preset_draws_inside_fixed_axes(explorer):
     canvas = explorer.canvas()
     fixed = limits(canvas)
-    for changes in [{}, *explorer.presets.values(), *explorer.mentioned, *explorer.corners()]:
+    steps = [{name: value} for name, it in explorer.controls.items() for value in it.values]
+    for changes in [*steps, *explorer.presets.values(), *explorer.mentioned, *explorer.corners()]:
         readout = canvas.move(explorer.compute(**explorer.position(**changes)))
         canvas.pixels()
         words = [artist.get_text() for artist in canvas.moving if isinstance(artist, Text)]
