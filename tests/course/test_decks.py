@@ -1,10 +1,11 @@
 """A deck is as long as a part of a lecture, and its slides can be read while listening."""
 
-import json
 import re
 
+import nbformat
 import pytest
 
+from tools import decks
 from tta_lib.course import files
 
 MOST_WORDS = 40
@@ -21,23 +22,8 @@ NOT_WORDS = re.compile(
 each_lesson = pytest.mark.parametrize("path", files.lessons(), ids=lambda path: path.stem)
 
 
-def cells_of(path):
-    return json.loads(path.read_bytes())["cells"]
-
-
-def slide_type(cell):
-    return cell["metadata"]["slideshow"]["slide_type"]
-
-
 def slides_of(path):
-    """For each slide, the cells that it shows once all its fragments have appeared."""
-    slides = []
-    for cell in cells_of(path):
-        if slide_type(cell) in ("slide", "subslide"):
-            slides.append([])
-        if slide_type(cell) not in ("skip", "notes"):
-            slides[-1].append(cell)
-    return slides
+    return decks.slides_of(nbformat.read(path, as_version=4))
 
 
 def count_words(markdown):
@@ -47,9 +33,9 @@ def count_words(markdown):
 
 @each_lesson
 def test_a_deck_has_10_to_16_slides(path):
-    types = [slide_type(cell) for cell in cells_of(path)]
-    assert types[0] == "slide"
-    assert 10 <= sum(kind in ("slide", "subslide", "fragment") for kind in types) <= 16
+    slides = slides_of(path)
+    assert decks.slide_type(slides[0].cells[0]) == "slide"
+    assert 10 <= len(slides) <= 16
 
 
 def test_only_the_words_of_a_slide_are_counted():
@@ -63,8 +49,8 @@ def test_only_the_words_of_a_slide_are_counted():
 @each_lesson
 def test_only_a_proof_has_more_than_40_words_on_a_slide(path):
     too_long = {}
-    for number, cells in enumerate(slides_of(path), 1):
-        texts = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
+    for number, cells, _ in slides_of(path):
+        texts = [cell.source for cell in cells if cell.cell_type == "markdown"]
         words = sum(map(count_words, texts))
         if words > MOST_WORDS and "proof" not in cells[0]["metadata"].get("tags", []):
             too_long[f"slide {number}"] = words
