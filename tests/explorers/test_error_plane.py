@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import tta_lib as tta
+from tta_lib.explorers.error_plane import LAYERS, REACH
 from tta_lib.explorers.lesson03 import vectors
 
 POSITIONS = {"start": {}, **vectors.presets}
@@ -97,3 +98,20 @@ def test_with_two_together_a_best_view_can_be_dropped(numbers):
     v = numbers(vectors, layer="drop a view", **vectors.presets["Two together"])
     assert v.gamma[0, 0] == v.gamma[1, 1] < v.gamma[2, 2] and v.gamma[0, 2] == 0
     assert v.readout == "view 1 or 2 can be dropped"
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_nothing_is_cut_off_where_a_lesson_sends_the_reader(layer, numbers):
+    for changes in [*POSITIONS.values(), *vectors.mentioned]:
+        shapes = numbers(vectors, **changes | {"layer": layer}).shapes
+        shapes.pop("affine hull", None)  # a line without ends
+        for name, points in shapes.items():
+            assert np.nanmax(np.abs(points)) < REACH - 0.1, (changes, name)
+
+
+@pytest.mark.parametrize("corner", [(-2, -2), (-2, 2), (2, -2), (2, 2)])
+def test_in_a_corner_the_circle_is_whole_and_the_numbers_are_clear_of_the_axes(corner, drawn):
+    position = {f"{axis}{view}": corner[i] for i, axis in enumerate("xy") for view in (1, 2, 3)}
+    _, lines = drawn(vectors, **position)
+    assert np.abs(lines["_average single-view circle"]).max() < REACH
+    assert max(np.abs(lines[f"_number {view}"]).max() for view in (1, 2, 3)) < REACH - 0.3

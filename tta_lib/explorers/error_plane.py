@@ -20,12 +20,15 @@ from tta_lib.widgets.declaration import Position
 from tta_lib.widgets.readout import rounded_parts
 
 VIEWS = (1, 2, 3)
-REACH = 2.45  # the errors stay within 2, but the foot of a perpendicular need not
+REACH = 2.9  # room for a circle around the origin that passes through the corner (2, 2)
+# The line has no ends. Room for the widest circle around the centroid would shrink the rest.
+MAY_BE_CUT = ("affine hull", "spread")
+DISC = 0.24  # the radius of the disc that marks an arrowhead, in the units of the axes
 TURN = np.linspace(0, 2 * np.pi, 73)
 CIRCLE = np.column_stack([np.cos(TURN), np.sin(TURN)])
 SHADES = colormaps["PRGn_r"]  # no entry of Γ exceeds 4, so the dark ends stay unused
 SINGLE_VIEW = "average single-view risk"
-COVERED = 0.25  # a marker this near to the centre of a disc hides the disc's number
+COVERED = 0.3  # a marker this near to the centre of a disc hides the disc's number
 LOOKS = {
     "no TTA": theme.NO_TTA,
     SINGLE_VIEW: theme.MEAN_VIEW,
@@ -47,16 +50,16 @@ def _circle(centre: Array | float, risk: float | Array) -> Array:
 def _arrows(errors: Array) -> Array:
     """Shafts and barbs, which end at the rim of the disc that marks each arrowhead."""
     lengths = np.linalg.norm(errors, axis=1, keepdims=True)
-    along = errors / np.maximum(lengths, 0.4)
-    tips, across = errors - 0.2 * along, along[:, ::-1] * [-1, 1]
+    along = errors / np.maximum(lengths, 2 * DISC)
+    tips, across = errors - DISC * along, along[:, ::-1] * [-1, 1]
     tails = [0 * tips, tips - 0.16 * along + 0.08 * across, tips - 0.16 * along - 0.08 * across]
     return np.vstack([marks.strokes(tail, tips) for tail in tails])
 
 
 def _beside(tip: Array, index: int) -> Array:
     """A place for a view's number just beyond its disc, in another direction for each view."""
-    angle = np.arctan2(tip[1], tip[0]) + (1 - index)
-    return tip + 0.35 * np.array([np.cos(angle), np.sin(angle)])
+    angle = np.arctan2(tip[1], tip[0]) + (index - 1)
+    return tip + 1.9 * DISC * np.array([np.cos(angle), np.sin(angle)])
 
 
 def _listed(weights: Array) -> str:
@@ -138,7 +141,8 @@ def _vectors(layer: str, m: int, **coordinates: float) -> Numbers:
 
 
 def _draw_plane(axes: Axes) -> Callable[[Numbers], None]:
-    axes.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), xticks=range(-2, 3), aspect="equal")
+    axes.set(xlim=(-REACH, REACH), ylim=(-REACH, REACH), aspect="equal")
+    axes.set(xticks=range(-2, 3), yticks=range(-2, 3))
     axes.set(xlabel="error on example 1", ylabel="error on example 2")
     axes.axhline(0, c="0.85", lw=1)
     axes.axvline(0, c="0.85", lw=1)
@@ -162,7 +166,7 @@ def _draw_plane(axes: Axes) -> Callable[[Numbers], None]:
     }
     shapes = {
         name: (marks.points if "ms" in style else marks.line)(
-            axes, look, f"_{name}", gid=MAY_LEAVE, **style
+            axes, look, f"_{name}", gid=MAY_LEAVE if name in MAY_BE_CUT else None, **style
         )
         for name, (look, style) in styles.items()
     }
