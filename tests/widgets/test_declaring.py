@@ -1,6 +1,7 @@
 """A lecturer's own explorer and exercise: the manual's examples run, and mistakes are named."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import nbformat
@@ -9,7 +10,7 @@ import pytest
 
 from tta_lib.course.running import run_lesson
 from tta_lib.exercises import Exercise
-from tta_lib.widgets import Explorer, Numbers, marks, slider, theme
+from tta_lib.widgets import Explorer, Numbers, canvas, marks, slider, table, theme
 
 PAGE = (Path(__file__).parents[2] / "docs/adapting.md").read_text("utf-8")
 EXAMPLES = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
@@ -38,9 +39,26 @@ def declare(**changes):
 
 
 def picture(explorer, **position):
-    canvas = explorer.canvas()
-    canvas.move(explorer.compute(**explorer.position(**position)))
-    return canvas.pixels().tobytes()
+    drawn = explorer.canvas()
+    drawn.move(explorer.compute(**explorer.position(**position)))
+    return drawn.pixels().tobytes()
+
+
+@pytest.mark.parametrize(
+    ("title", "sentence"),
+    [("Risk", "Risk."), ("Is it?", "Is it?"), ("It is!", "It is!"), ("It is.", "It is.")],
+)
+def test_a_title_gets_a_full_stop_only_if_it_needs_one(title, sentence, monkeypatch):
+    shown = []
+    monkeypatch.setattr(canvas, "display", lambda data, **_: shown.append(data["text/plain"]))
+    monkeypatch.setenv("TTA_STILLS", "1")
+    explorer, expected = replace(declare(), title=title), f"{sentence} A figure."
+    with canvas.picture(title, "A figure.") as figure:
+        figure.subplots()
+    explorer.show()
+    assert shown == [expected, f"{expected} the same text"]
+    live = table.describe(explorer, explorer.position(), explorer.canvas().figure)
+    assert live["description"] == expected
 
 
 @pytest.mark.parametrize("values", [np.linspace(0, 1, 11), np.arange(-0.3, 1, 0.1), (0, 0.3, 1)])

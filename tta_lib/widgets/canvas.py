@@ -101,6 +101,12 @@ def _about_frozen(figure: Figure) -> str:
     )
 
 
+def with_title(title: str, description: str) -> str:
+    """The title as a sentence of its own, followed by the description."""
+    full_stop = "" if title.endswith((".", "?", "!")) else "."
+    return f"{title}{full_stop} {description}"
+
+
 def publish(
     pixels: NDArray[np.uint8], description: str, bundle: Any = None, metadata: Any = None
 ) -> None:
@@ -119,4 +125,4 @@ def picture(title: str, description: str, height: float = 3.8) -> Iterator[Figur
         marks.legend(figure)
         agg: Any = figure.canvas
         agg.draw()
-    publish(np.asarray(agg.buffer_rgba()), f"{title}. {description}")
+    publish(np.asarray(agg.buffer_rgba()), with_title(title, description))

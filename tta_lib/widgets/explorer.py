@@ -4,7 +4,7 @@ import html
 from typing import Any
 
 from tta_lib.widgets import png
-from tta_lib.widgets.canvas import publish
+from tta_lib.widgets.canvas import publish, with_title
 from tta_lib.widgets.declaration import Declaration
 from tta_lib.widgets.hosts import stills_only
 
@@ -32,7 +32,8 @@ class Explorer(Declaration):
             canvas = self.canvas()
             readout = canvas.move(self.compute(**position))
             metadata = {"tta_course": {"explorer": self.name, "position": position}}
-            publish(canvas.pixels(), f"{self.title}. {self.description} {readout}", None, metadata)
+            description = with_title(self.title, f"{self.description} {readout}")
+            publish(canvas.pixels(), description, None, metadata)
         else:
             from tta_lib.widgets.live import LiveExplorer  # the site needs no ipywidgets
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from tta_lib.widgets.canvas import with_title
 from tta_lib.widgets.controls import Handle
 from tta_lib.widgets.declaration import Declaration, Position
 
@@ -48,7 +49,7 @@ def describe(explorer: Declaration, start: Position, figure: Figure) -> dict[str
         return names.index(name), [value in values for value in explorer.controls[name].values]
 
     return {
-        "description": f"{explorer.title}. {explorer.description}",
+        "description": with_title(explorer.title, explorer.description),
         "size": {"width": width, "height": height},
         "controls": [
             {"kind": it.kind, "label": it.label, "texts": [it.text(value) for value in it.values]}
