@@ -56,6 +56,13 @@ def test_the_intervals_as_drawn_are_those_of_the_report(fashion):
         assert axes.lines[1].get_xdata() == approx(interval)
 
 
+def test_the_raw_brier_risk_has_the_same_name_in_both_panels():
+    canvas = lesson10.ticks.canvas()
+    canvas.move(lesson10.ticks.compute(**lesson10.ticks.position()))
+    bars, *_, interval = canvas.figure.axes
+    assert bars.get_xlabel() == interval.texts[0].get_text().split(":")[0] == "raw Brier risk"
+
+
 @pytest.mark.parametrize(
     ("preset", "verdicts", "headline"),
     [

@@ -142,7 +142,7 @@ def group_intervals(estimates: Array, margins: Mapping[str, Array]) -> None:
 
 def dropout(accuracies: Array, switched_off: float) -> None:
     """The accuracy of the mean of 1, 2, ... passes of the same images, with dropout on."""
-    title = "With dropout left on, averaging raises the accuracy without any augmentation"
+    title = "With dropout left on, averaging raises the accuracy even if the input never changes"
     description = (
         f"Accuracy rises from {accuracies[0]:.0%} with one pass to {accuracies[-1]:.0%} with "
         f"{len(accuracies)}, towards the {switched_off:.0%} of one pass with dropout off."

@@ -92,13 +92,15 @@ def _draw(figure: Figure, subsets: Subsets) -> None:
     main = [everything, kept_views(subsets.gamma)]
     pairs = [(subsets.sample.baseline, view) for view in everything]
     found = subsets.compare([*main, *pairs])
-    measures = found[0].phrases
+    measures = {key: phrase.removeprefix("the ") for key, phrase in found[0].phrases.items()}
+    if subsets.sample.classifies:
+        measures["risk"] = "raw Brier risk"  # it is drawn beside the calibrated one
     grid = figure.add_gridspec(len(measures), 2, wspace=0.06)
-    _risk_panel(figure.add_subplot(grid[:, 0]), subsets)
-    for row, (key, phrase) in enumerate(measures.items()):
+    _risk_panel(figure.add_subplot(grid[:, 0]), subsets, measures["risk"])
+    for row, (key, measure) in enumerate(measures.items()):
         # The axis holds every pair with the baseline, and leaves room around the main averages.
         reach = max(2.2 * _farthest(found[: len(main)], key), 1.1 * _farthest(found, key))
-        [label] = _short_names([phrase.removeprefix("the ")])
+        [label] = _short_names([measure])
         _gain_panel(figure.add_subplot(grid[row, 1]), key, label, reach or 1.0)
     figure.axes[-1].set_xlabel("gain, with its 95% interval")
 
@@ -108,12 +110,11 @@ def _farthest(comparisons: Sequence[Comparison], key: str) -> float:
     return max(max(abs(gain.low), abs(gain.high)) for gain in gains)
 
 
-def _risk_panel(axes: Axes, subsets: Subsets) -> None:
+def _risk_panel(axes: Axes, subsets: Subsets, label: str) -> None:
     names, risks = subsets.sample.names, np.diag(subsets.gamma)
     axes.barh(range(len(names)), risks, 0.7, fill=False, edgecolor=theme.GUIDE.color)
     axes.set_yticks(range(len(names)), _short_names(names), parse_math=False)
     ends = [len(names) - 0.4, -0.6]
-    label = "raw Brier risk" if subsets.sample.classifies else "risk"
     axes.set(ylim=ends, xlim=(0, 1.05 * risks.max() or 1), xlabel=label)
     marks.area(axes, theme.GUIDE, "a ticked view", lambda v: _bars(risks, v.views), alpha=0.3)
     marks.line(axes, theme.NO_TTA, "no TTA", lambda v: (risks[subsets.sample.baseline], ends))
