@@ -25,7 +25,7 @@ def one_fit(b: Array, targets: Mapping[str, Array]) -> None:
         "TTA moves the model to the diagonal, wherever the target is",
         "Two coefficients b and their projection Pb, with their squared distances from a target "
         "on the diagonal and from one off it.",
-        height=4.3,
+        height=3.8,
     ) as figure:
         ends = [(b, "b: no TTA", theme.NO_TTA), ((b + b[::-1]) / 2, "Pb: TTA", theme.UNIFORM)]
         for axes, (name, beta) in zip(figure.subplots(1, 2), targets.items(), strict=True):
@@ -243,7 +243,13 @@ MEASURES = {
 }
 
 
-def _by_factor(title: str, factor: str, xlabel: str, values: Mapping[str, Sequence[Any]]) -> None:
+def _by_factor(
+    title: str,
+    factor: str,
+    xlabel: str,
+    values: Mapping[str, Sequence[Any]],
+    measures: Sequence[str] = tuple(MEASURES),
+) -> None:
     description = f"The gain on three tasks, with 95% intervals. Horizontal axis: {xlabel}."
     with picture(title, description, height=4) as figure:
         for axes, task in panels(figure, {name: task for task, name in TASKS.items()}):
@@ -251,7 +257,7 @@ def _by_factor(title: str, factor: str, xlabel: str, values: Mapping[str, Sequen
             if task == "denoising":
                 series = {("squared error", theme.UNIFORM): list(map(sweep.relative_gain, records))}
             else:
-                series = {MEASURES[m]: [100 * sweep.gain(r, m) for r in records] for m in MEASURES}
+                series = {MEASURES[m]: [100 * sweep.gain(r, m) for r in records] for m in measures}
             for index, ((label, look), gains) in enumerate(series.items()):
                 places = np.arange(len(gains)) + 0.07 * (index - len(series) // 2)
                 means = np.transpose(list(map(sweep.over_seeds, gains)))
@@ -268,9 +274,13 @@ def by_training_size() -> None:
     _by_factor(title, "n", "training examples", sweep.SIZES)
 
 
-def by_width() -> None:
-    title = "Larger denoisers gain more; for the classifiers it depends on the measure"
-    _by_factor(title, "width", "hidden units", dict.fromkeys(TASKS, sweep.WIDTHS))
+def by_width(*, only_error_rate: bool = False) -> None:
+    if only_error_rate:
+        finding, measures = "the error rate shows no clear trend", ["error"]
+    else:
+        finding, measures = "for the classifiers it depends on the measure", list(MEASURES)
+    widths = dict.fromkeys(TASKS, sweep.WIDTHS)
+    _by_factor(f"Larger denoisers gain more; {finding}", "width", "hidden units", widths, measures)
 
 
 def by_training() -> None:
