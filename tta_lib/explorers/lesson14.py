@@ -33,7 +33,7 @@ def question() -> None:
     rows = [*zip(h, ORDERS, strict=True), (h.mean(axis=0), ORDERS[0])]
     chosen = "; ".join(options[p.argmax()] for p, _ in rows)
     description = f"The model's choice under eight orders, and that of uniform TTA: {chosen}."
-    with picture(f"“{asked['question']}”", description, height=3.7) as figure:
+    with picture(f"“{asked['question']}”", description, height=3.5) as figure:
         axes = figure.subplots()
         for row, (p, order) in enumerate(rows):
             for place, option in enumerate(order):
