@@ -18,6 +18,7 @@ TO_PYTHON = {
     r"\\Phi": " Phi",
     r"\\cdot": "*",
 }
+BOX_CONTENT = r"(?:[^{}]|{[^{}]*})*"
 FUNCTIONS = {"sqrt": sp.sqrt, "log": sp.log, "Phi": lambda x: sp.erfc(-x / sp.sqrt(2)) / 2}
 SYNTAX = (
     *sympy_parser.standard_transformations,
@@ -62,8 +63,7 @@ def rounding_of(relation, latex):
 
 def boxes_in(text):
     """The value of each boxed answer, with the rounding that it allows."""
-    content = r"(?:[^{}]|{[^{}]*})*"
-    boxes = re.findall(rf"(\\approx)? ?\\boxed{{({content})}}", text)
+    boxes = re.findall(rf"(\\approx)? ?\\boxed{{({BOX_CONTENT})}}", text)
     assert len(boxes) == text.count(r"\boxed"), "a box has too many levels of braces"
     return [(evaluate(latex), rounding_of(relation, latex)) for relation, latex in boxes]
 

@@ -9,7 +9,9 @@ import numpy as np
 from tests.assessment.formulas import evaluate
 
 ASSESSMENT = Path(__file__).parents[2] / "assessment"
-PAPERS = [*sorted(ASSESSMENT.glob("sheets/*.md")), ASSESSMENT / "exam.md"]
+# These lists are empty in a copy of the course without the marked work, so its tests are skipped.
+PAPERS = [*sorted(ASSESSMENT.glob("sheets/sheet_[1-4].md")), *ASSESSMENT.glob("exam.md")]
+PROJECTS = [*ASSESSMENT.glob("project.md")]
 FOLD = re.compile(
     r"^<details><summary>(?:Solution|Marking guide)</summary>\n\n(.*?)\n\n</details>$",
     re.DOTALL | re.MULTILINE,

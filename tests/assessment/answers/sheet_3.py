@@ -74,8 +74,8 @@ def problem_4(problem):
     margin = problem.given("reaches # standard errors") * stats.sem(gains)
     corrupted, corrected = counts[0, 1], counts[1, 0]
     tosses = product([0, 1], repeat=corrected + corrupted)
-    without = problem.given("the probabilities # on the two inputs")
-    with_tta = problem.given("With TTA, it gives #")
+    without = np.array(problem.given("# on the first input, and # on the second"))
+    with_tta = np.array(problem.given("probabilities become # and #."))
 
     def brier_risk(true_class):
         return np.mean([routes.brier([p, 1 - p], 0) for p in true_class])
