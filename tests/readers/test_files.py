@@ -295,6 +295,7 @@ def test_the_target_and_kind_can_be_named(load):
         ("y;a;b\n1,5;2,5;1.234\n", "line 2, column 'b'.*one decimal mark"),
         ("y\ta\tb\n1,234\t900\t1,100\n", "line 2, column 'y'.*thousands"),
         ("y,a,b\n", "no rows"),
+        ("y,a,b\n,1,2\nNA,2,3\n", r"column 'y' has no values.*tta\.ambiguity"),
         ("id,y\n1,2\n", "expected predictions"),
         ("", "empty"),
         (b"\x89PNG\r\n\x1a\n\0\0", "not text"),

@@ -8,6 +8,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 FEWEST_COUNTED = 10  # in a shorter table, data can run 1, 2, 3 by chance
 KEYS = ("id", "view", "group", "groups")
 TRUTH_VALUES = {"false": "0", "true": "1"}
+NO_VALUE = ("", "nan", "na", "n/a", "#n/a", "<na>", "null")
 SUMMARIES = ("mean", "average", "median", "std", "sd", "min", "max", "sum", "total")
 THOUSANDS = re.compile(r"[-+]?([1-9]\d{0,2}[.,])?\d{3}|[-+]?\d{1,2}")
 LINE_END = re.compile(r"\r*\n|\r")
@@ -211,23 +213,31 @@ def refuse(frame: pd.DataFrame, wrong: object, expected: str) -> None:
         )
 
 
-def as_floats(frame: pd.DataFrame, separator: str, logs: Sequence[str]) -> Array:
-    """One decimal mark serves the whole table. The columns `logs` may hold -inf, the log of 0."""
+def as_floats(
+    frame: pd.DataFrame, separator: str, logs: Sequence[str], unlabelled: NDArray[np.bool_]
+) -> Array:
+    """One decimal mark serves the whole table. The columns `logs` may hold -inf, the log of 0.
+
+    In the `unlabelled` rows a cell may have no value, and then gives NaN.
+    """
     cells = [cell.replace("−", "-") for cell in frame.to_numpy().ravel()]
     values = np.array([float(c.replace(",", ".")) if _is_number(c) else np.nan for c in cells])
     impossible = np.reshape([cell.casefold() == "-inf" for cell in cells], frame.shape)
     impossible &= frame.columns.isin(logs)
-    wrong = ~np.isfinite(values).reshape(frame.shape) & ~impossible
+    gaps = np.zeros(frame.shape, bool)
+    gaps[unlabelled] = frame[unlabelled].map(str.casefold).isin(NO_VALUE)
+    wrong = ~np.isfinite(values).reshape(frame.shape) & ~impossible & ~gaps
     way_out = "remove a column that holds no predictions, or list the others in `views`"
-    refuse(frame, wrong & wrong.all(axis=0), f"numbers: {way_out}")
+    refuse(frame, wrong & (wrong | gaps).all(axis=0), f"numbers: {way_out}")
     refuse(frame, wrong, "a finite number, with no unit or thousands separator")
     commas, points = (np.array([mark in cell for cell in cells]) for mark in ",.")
     if commas.any() and points.any():
         refuse(frame, min(commas, points, key=sum), "one decimal mark throughout the table")
-    if all(map(THOUSANDS.fullmatch, cells)):
+    filled = ~gaps.ravel()
+    if all(map(THOUSANDS.fullmatch, compress(cells, filled))):
         if separator != ";":
             refuse(frame, commas, "a decimal point, since this comma could also mark thousands")
-        if _larger_without_mark(np.abs(values), commas | points):
+        if _larger_without_mark(np.abs(values[filled]), (commas | points)[filled]):
             refuse(frame, commas | points, "no mark of thousands, which this seems to be")
     return np.where(impossible, -np.inf, values.reshape(frame.shape))
 

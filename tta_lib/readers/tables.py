@@ -1,15 +1,18 @@
 """Wide and long tables of predictions, as arrays."""
 
 import re
+import warnings
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tta_lib.readers.advice import WITHOUT_LABELS
 from tta_lib.readers.dialects import (
     FEWEST_COUNTED,
     KEYS,
+    NO_VALUE,
     TRUTH_VALUES,
     as_floats,
     counts_rows,
@@ -74,18 +77,21 @@ def read_table(
 
     if "view" in keys and "prediction" in column and len(outputs) > 1:
         raise ValueError(f"it has the columns {outputs}; expected 'prediction' or one a class.")
-    truth: NDArray[Any]
     by_class = "view" in keys and len(outputs) > 1
+    unlabelled = _unlabelled_rows(y, classes=outputs if by_class else [])
     if by_class:
-        values = as_floats(frame[outputs], separator, logs=outputs)
+        values = as_floats(frame[outputs], separator, outputs, unlabelled)
         if views is None:
-            _refuse_false_classes(frame[outputs], values, y.iloc[:, 0], keys.get("id"))
-        truth = _class_labels(y, outputs)
+            known = frame[~unlabelled]
+            ids = keys["id"][~unlabelled] if "id" in keys else None
+            _refuse_false_classes(known[outputs], values[~unlabelled], known[found[0]], ids)
+        truth = _class_labels(y, outputs, unlabelled)
     else:
         y = y.map(lambda cell: TRUTH_VALUES.get(cell.casefold(), cell))
         if not y.iloc[:, 0].str.contains(r"\d").any():
-            refuse(y, y != "", TEXT_LABELS)
-        numbers = as_floats(y.join(frame[outputs]), separator, logs=outputs if logits else [])
+            refuse(y, ~unlabelled, TEXT_LABELS)
+        logs = outputs if logits else []
+        numbers = as_floats(y.join(frame[outputs]), separator, logs, unlabelled)
         values, truth = numbers[:, 1:], numbers[:, 0]
     groups = keys["group"].str.casefold().to_numpy(str) if "group" in keys else None
 
@@ -102,6 +108,25 @@ def read_table(
         groups = groups[rows[0]]
     predictions = _with_class_names(values[rows], outputs) if by_class else values[rows, 0]
     return {"predictions": predictions, "y": truth[rows[0]], "names": names, "groups": groups}
+
+
+def _unlabelled_rows(y: pd.DataFrame, classes: list[str]) -> NDArray[np.bool_]:
+    """The rows whose target is missing. A word such as NA is a label if it names a class."""
+    names = {name.casefold() for name in classes}
+    names |= {word for name in names for word in re.findall(r"[^\W_]+$", name)}  # less a prefix
+    unlabelled = y.iloc[:, 0].str.casefold().isin(set(NO_VALUE) - names).to_numpy()
+    if unlabelled.all():
+        raise ValueError(
+            f"column {y.columns[0]!r} has no values; expected the targets. {WITHOUT_LABELS}"
+        )
+    if unlabelled.any():
+        warnings.warn(
+            f"The column {y.columns[0]!r} has no value in {unlabelled.sum():,} row(s), of which "
+            f"the first is on line {y.index[unlabelled.argmax()]}. These targets are read as NaN. "
+            "They are left out if `ignore` is set to nan.",
+            stacklevel=5,
+        )
+    return unlabelled
 
 
 def _with_class_names(values: Array, names: list[str]) -> ClassScores:
@@ -213,14 +238,21 @@ def _natural(text: str) -> tuple[list[Any], str]:
 
 
 def _require_agreement(cells: pd.DataFrame, values: NDArray[Any], rows: NDArray[np.intp]) -> None:
+    codes, _ = pd.factorize(values)  # so that NaN agrees with NaN
     differs = np.zeros(len(values), bool)
-    differs[rows] = values[rows] != values[rows[0]]
+    differs[rows] = codes[rows] != codes[rows[0]]
     refuse(cells, differs, "the same value as in the other rows of its id")
 
 
-def _class_labels(y: pd.DataFrame, classes: list[str]) -> NDArray[np.intp]:
-    """A label names its column, less a prefix such as p_. Else it counts columns from 0."""
-    labels = y.iloc[:, 0].str.casefold().str.replace(r"^(\d+)[.,]0*$", r"\1", regex=True)
+def _class_labels(
+    y: pd.DataFrame, classes: list[str], unlabelled: NDArray[np.bool_]
+) -> NDArray[Any]:
+    """A label names its column, less a prefix such as p_. Else it counts columns from 0.
+
+    A missing label gives NaN, and a negative one that names no class is kept, for `ignore`.
+    """
+    known = y[~unlabelled]
+    labels = known.iloc[:, 0].str.casefold().str.replace(r"^(-?\d+)[.,]0*$", r"\1", regex=True)
     names = [name.casefold() for name in classes]
     starts = (names[0][:length] for length in range(len(names[0]), -1, -1))
     shared = next(start for start in starts if all(name.startswith(start) for name in names))
@@ -232,5 +264,8 @@ def _class_labels(y: pd.DataFrame, classes: list[str]) -> NDArray[np.intp]:
     if labels.isin(list(TRUTH_VALUES)).all() and not {*names, *short} & set(TRUTH_VALUES):
         labels = labels.map(TRUTH_VALUES)
     best = max(spellings, key=lambda spelling: labels.isin(spelling).sum())
-    refuse(y, ~labels.isin(best), f"one of the classes {best[:10]}{' ...' * (len(best) > 10)}")
-    return labels.map({name: i for i, name in enumerate(best)}).to_numpy(np.intp)
+    numbers = {label: int(label) for label in labels.unique() if re.fullmatch(r"-\d{1,9}", label)}
+    numbers |= {name: i for i, name in enumerate(best)}
+    expected = f"one of the classes {best[:10]}{' ...' * (len(best) > 10)}"
+    refuse(known, ~labels.isin(list(numbers)), expected)
+    return labels.map(numbers).reindex(y.index).to_numpy()
