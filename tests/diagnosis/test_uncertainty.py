@@ -90,3 +90,37 @@ def test_the_seed_moves_only_what_is_held_out(scalars):
     assert first == tta.diagnose(**scalars, rng=np.random.default_rng(1))
     assert first.risk["weighted"] != second.risk["weighted"]
     assert first.gain_interval == pytest.approx(second.gain_interval)
+
+
+@pytest.mark.parametrize(("n", "groups", "units"), [(4, None, 4), (300, np.arange(300) % 5, 5)])
+def test_with_no_changed_answer_the_interval_is_the_exact_binomial_bound(n, groups, units):
+    right = np.arange(n) > 0
+    bound = stats.binomtest(0, units, alternative="less").proportion_ci().high
+    assert accuracy_gain(right, right, groups).gain == pytest.approx((0, -bound, bound, "unclear"))
+
+
+def test_correcting_every_answer_of_a_small_sample_is_no_certainty():
+    y = np.array([0, 1, 0, 1])
+    views = np.where(y, [[0.4], [0.9]], [[0.6], [0.1]])
+    found = tta.diagnose(views, y, kind="probabilities", baseline="view 0", trust=True)
+    assert found.accuracy["gain_interval"] == pytest.approx([2 * 0.05**0.25 - 1, 1])
+    assert "The gain is +100.0 points, with a 95% interval from -5.4 to +100.0." in str(found)
+
+
+def test_groups_that_happen_to_gain_equally_are_no_surer_than_their_examples():
+    before, after = np.arange(100) >= 4, np.ones(100, bool)
+    expected = stats.ttest_1samp(1.0 - before, 0).confidence_interval()
+    gain = accuracy_gain(before, after, np.arange(100) % 2).gain
+    assert (gain.low, gain.high) == pytest.approx(tuple(expected))
+
+
+def test_no_measure_claims_certainty_when_nothing_changed():
+    views, y = [[0.2, 0.8, 0.3, 0.4], [0.1, 0.7, 0.4, 0.45]], [0, 1, 0, 1]
+    auc, balanced = (
+        tta.diagnose(views, y, kind="probabilities", metric=metric)
+        for metric in ("auc", "balanced_accuracy")
+    )
+    assert "from -52.7 to +52.7" in str(auc)
+    assert "no interval can be estimated" in str(auc) and "from 0 to 0" not in str(auc)
+    one_answer = stats.t(3).ppf(0.975) / 4
+    assert balanced.metric["gain_interval"] == pytest.approx([-one_answer, one_answer])

@@ -4,6 +4,8 @@ from tta_lib.diagnosis.render.parts import Finding, Paragraph, Result
 from tta_lib.diagnosis.render.words import headline, number, percent, phrase, score
 from tta_lib.diagnosis.score.uncertainty import TIE
 
+NO_INTERVAL = "It does not vary within this sample, so no interval can be estimated."
+
 
 def findings(result: Result) -> list[Finding]:
     return [_finding(result, key) for key in result["details"].get("leading", result["verdict"])]
@@ -46,6 +48,8 @@ def evidence(result: Result, key: str) -> list[str]:
         both += f", after temperatures of {alone} and {uniform}"
     low, high = _interval(result, key)
     mean = number((low + high) / 2, "+")
+    if _has_no_width(low, high):
+        return [f"{both}.", f"The gain is {mean}. {NO_INTERVAL}"]
     interval = f"a 95% interval from {number(low, '+')} to {number(high, '+')}"
     return [f"{both}.", f"The gain is {mean}, with {interval}."]
 
@@ -54,23 +58,30 @@ def _interval(result: Result, key: str) -> list[float]:
     return result["gain_interval"] if key == "risk" else result[key]["gain_interval"]
 
 
+def _has_no_width(low: float, high: float) -> bool:
+    return high - low <= TIE * abs(high)
+
+
 def _finding(result: Result, key: str) -> Finding:
     verdict = result["verdict"][key] if key in result["verdict"] else result[key]["verdict"]
     measure, lines = phrase(result, key), evidence(result, key)
     if not result["trusted"]:  # a picture of the interval would suggest a verdict
         return Finding(verdict, f"Not to be trusted: {measure}", lines, None)
-    return Finding(verdict, headline(verdict, measure), lines, _interval(result, key))
+    interval = _interval(result, key)
+    drawn = None if _has_no_width(*interval) else interval
+    return Finding(verdict, headline(verdict, measure), lines, drawn)
 
 
 def _accuracy_evidence(result: Result) -> list[str]:
     accuracy = result["accuracy"]
     (low, high), p = accuracy["gain_interval"], accuracy["p_value"]
     p_value = "p < 0.0001" if p < 1e-4 else f"p = {p:.2g}"
+    points = 100 * (accuracy["uniform"] - accuracy["baseline"])
     interval = "a 95% interval over groups" if result["n_groups"] else "a 95% interval"
     lines = [
         f"With {accuracy['corrected']:,} corrected and {accuracy['corrupted']:,} corrupted "
         f"answers, McNemar's test gives {p_value}.",
-        f"The gain is {50 * (low + high):+z.1f} points, with {interval} from {100 * low:+.1f} to "
+        f"The gain is {points:+z.1f} points, with {interval} from {100 * low:+.1f} to "
         f"{100 * high:+.1f}.",
     ]
     if result["trusted"] and result["verdict"]["accuracy"] == "unclear" and low * high > 0:

@@ -45,17 +45,27 @@ def paired_gain(
     """
     scale = float(max(abs(before).mean(), abs(after).mean())) or 1.0  # so that no square overflows
     gains = (before - after) / scale
-    if np.abs(gains).max() <= TIE:
+    if np.abs(gains).max() <= TIE and not grain:
         return Gain(0.0, 0.0, 0.0, "unclear")
     mean = float(gains.mean())
     if groups is None:
-        count, variance = len(gains), float(gains.var(ddof=1)) / len(gains)
+        variance = float(gains.var(ddof=1)) / len(gains)
     else:
-        count, variance = int(groups.max()) + 1, _cluster_variance(gains - mean, groups)
-    margin = float(stdtrit(count - 1, 1 - level / 2) * np.hypot(np.sqrt(variance), grain / scale))
+        variance = _cluster_variance(gains - mean, groups)
+    quantile = stdtrit(_independent_units(len(gains), groups) - 1, 1 - level / 2)
+    margin = float(quantile * np.hypot(np.sqrt(variance), grain / scale))
     low, high = mean - margin, mean + margin
-    verdict = "helps" if low > TIE else "hurts" if high < -TIE else "unclear"
-    return Gain(mean * scale, low * scale, high * scale, verdict)
+    return Gain(mean * scale, low * scale, high * scale, _verdict(low, high))
+
+
+def _verdict(low: float, high: float) -> str:
+    if low > TIE:
+        return "helps"
+    return "hurts" if high < -TIE else "unclear"
+
+
+def _independent_units(n: int, groups: Indices | None) -> int:
+    return n if groups is None else int(groups.max()) + 1
 
 
 def _cluster_variance(deviations: Array, groups: Indices) -> float:
@@ -91,12 +101,27 @@ def accuracy_gain(
     """
     corrected, corrupted = int(np.sum(after & ~before)), int(np.sum(before & ~after))
     p_value = min(1.0, 2 * float(bdtr(min(corrected, corrupted), corrected + corrupted, 0.5)))
-    gain = paired_gain(1.0 - before, 1.0 - after, groups)
+    gain = _accuracy_interval(1.0 - before, 1.0 - after, groups)
     if p_value >= LEVEL:
         gain = gain._replace(verdict="unclear")
     elif groups is None:
         gain = gain._replace(verdict="helps" if corrected > corrupted else "hurts")
     return AccuracyGain(gain, corrected, corrupted, p_value)
+
+
+def _accuracy_interval(errors_before: Array, errors_after: Array, groups: Indices | None) -> Gain:
+    """The t-interval, except where a sample with no spread would give it no width."""
+    gains = errors_before - errors_after
+    if np.ptp(gains) == 0:
+        # A sample can miss this share of examples, which may all be corrected or all corrupted.
+        unseen = 1 - LEVEL ** (1 / _independent_units(len(gains), groups))
+        mean = float(gains[0])
+        low, high = mean - unseen * (1 + mean), mean + unseen * (1 - mean)
+        return Gain(mean, low, high, _verdict(low, high))
+    gain = paired_gain(errors_before, errors_after, groups)
+    if gain.high - gain.low <= TIE:  # the groups happen to agree, but their examples do not
+        return paired_gain(errors_before, errors_after, None)
+    return gain
 
 
 def clearly_falls(before: Array, after: Array, groups: Indices, level: float = LEVEL) -> bool:
