@@ -6,6 +6,8 @@ from scipy import ndimage
 from sklearn import metrics
 
 import tta_lib as tta
+from tta_lib.diagnosis.inputs import as_sample
+from tta_lib.diagnosis.subsets import Subsets
 
 
 def said(found):
@@ -62,3 +64,39 @@ def test_the_slices_of_a_volume_are_not_taken_for_classes(rng):
     y = ndimage.gaussian_filter(rng.normal(size=(12, 8, 16, 16)), (0, 2, 2, 2)) > 0
     views = (y + 0.3 * rng.normal(size=(3, *y.shape))).clip(0, 1)
     assert "each class" not in said(tta.diagnose(views, y, metric="dice", trust=True))
+
+
+def votes_that_correct_nothing(rng, accuracy):
+    """Four views copy the first view's vote, and each reverses it at random one time in ten."""
+    y = rng.integers(2, size=2000)
+    first = np.where(rng.random(2000) < accuracy, y, 1 - y)
+    return np.vstack([first, np.where(rng.random((4, 2000)) < 0.1, 1 - first, first)]), y
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "kind", "scale"),
+    [(0.8, "probabilities", 1), (0.998, "probabilities", 1), (0.8, "logits", 1200)],
+    ids=["votes", "votes that need less than the highest temperature", "huge logits"],
+)
+def test_votes_get_no_calibrated_verdict_and_no_advice_that_rests_on_it(rng, accuracy, kind, scale):
+    votes, y = votes_that_correct_nothing(rng, accuracy)
+    predictions = votes if kind == "probabilities" else scale * (votes - 0.5)
+    found = tta.diagnose(predictions, y, kind=kind, baseline="view 0")
+    assert found.trusted and found.calibrated["verdict"] == "unclear"
+    assert found.advice["average"] == "baseline" and found.advice["temperature"] is None
+    assert "cannot be compared fairly" in said(found) and "Uniform TTA helps" not in said(found)
+    [figure] = Subsets(as_sample(predictions, y, kind, None, None)).compare([range(5)])
+    assert "calibrated" not in figure.gains and figure.leading == "accuracy"
+
+
+def test_votes_that_correct_answers_are_still_advised(rng):
+    y = rng.integers(2, size=500)
+    votes = np.where(rng.random((5, 500)) < 0.8, y, 1 - y)
+    found = tta.diagnose(votes, y, kind="probabilities", baseline="view 0")
+    assert found.advice["average"] == "uniform" and found.advice["decided_by"] == "accuracy"
+
+
+def test_an_overconfident_model_is_still_compared_after_calibration(fashion):
+    found = tta.diagnose(10 * fashion["predictions"], fashion["y"], kind="logits")
+    assert found.calibrated["temperatures"]["baseline"] > 20
+    assert "cannot be compared" not in said(found) and "calibrated" in found.details["leading"]

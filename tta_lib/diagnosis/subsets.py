@@ -45,6 +45,8 @@ class Subsets:
         averages = {name: uniform_over(views, len(self.gamma)) for name, views in named.items()}
         card = passes.score(self.sample, [(fold, averages) for fold in self._folds], self._metric)
         keys = [key for key in ORDER if key in card.measures]
+        if card.calibration_fails:  # a drawn interval would suggest a verdict
+            keys.remove("calibrated")
         words = phrases(self.sample.kind, card.metric_name)
         comparisons = []
         for views in subsets:

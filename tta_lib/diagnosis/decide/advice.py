@@ -80,7 +80,7 @@ def _decided_by(card: Scorecard, average: str) -> str:
 
 def _temperature_seems_to_help(card: Scorecard, average: str) -> bool:
     """It clearly lowers the Brier risk, or it lowers a risk that is clearly above no TTA's."""
-    if not card.temperatures or card.metric_name:  # a metric was scored without a temperature
+    if "calibrated" not in deciding_measures(card):  # no other was scored with a temperature
         return False
     raw, calibrated = card.measures["risk"], card.measures["calibrated"]
     gain = paired_gain(raw.values[average], calibrated.values[average], raw.groups)

@@ -159,6 +159,7 @@ def _details(
     }
     if sample.classifies:
         details["temperatures"] = card.temperatures
+        details["calibration_fails"] = card.calibration_fails
         details |= remarks.about_classes(sample, card) | remarks.about_ties(survey, card)
     if card.metric_by_class:
         details |= remarks.about_dice(sample, card)

@@ -32,16 +32,20 @@ def weigh_faults(faults: list[Fault], sample: Sample, gamma: Array, trust: bool)
 
 def standard_measures(card: Scorecard) -> list[str]:
     """A classifier's raw Brier risk is not among them, since it also scores confidence."""
-    return ["accuracy", "calibrated"] if "accuracy" in card.measures else ["risk"]
+    if "accuracy" not in card.measures:
+        return ["risk"]
+    return ["accuracy"] if card.calibration_fails else ["accuracy", "calibrated"]
 
 
 def judge(card: Scorecard, trusted: bool, average: str = "uniform") -> Verdicts:
     """The reader's metric leads. After it, a measure that can tell comes before one that cannot.
 
-    If the input is not trusted, no measure can tell.
+    If the input is not trusted, no measure can tell. Nor can a calibration that failed.
     """
     gains = {key: measure.gain(average) for key, measure in card.measures.items()}
     if not trusted:
         gains = {key: gain._replace(verdict="unclear") for key, gain in gains.items()}
+    elif card.calibration_fails:
+        gains["calibrated"] = gains["calibrated"]._replace(verdict="unclear")
     standard = sorted(standard_measures(card), key=lambda key: gains[key].verdict == "unclear")
     return Verdicts(gains, ["metric", *standard] if card.metric_name else standard)

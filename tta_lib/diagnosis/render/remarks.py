@@ -6,16 +6,26 @@ from typing import Any
 from tta_lib.diagnosis.render.findings import evidence
 from tta_lib.diagnosis.render.parts import Result
 from tta_lib.diagnosis.render.words import headline, phrase
+from tta_lib.diagnosis.score.temperatures import HIGHEST
 
 MOST_RECALLS = 3  # classes to name for their lost recall
 MOST_DICE = 16  # classes to list with their Dice scores
+NO_CALIBRATION = (
+    f"The Brier risks cannot be compared fairly here, because no temperature up to {HIGHEST:g} "
+    "calibrates the model without TTA. Either its probabilities are all close to 0 or 1, as votes "
+    "are, or it does no better than chance on this sample. Averaging softens votes, so the raw "
+    "risk, the calibrated risk and the log loss can all favour TTA even if it corrects no answer. "
+    "If you saved votes, diagnose the model's logits instead."
+)
 
 
 def remarks(result: Result) -> Iterator[str]:
     details = result["details"]
     if "ties" in details:
         yield _ties(details["ties"], result["n"])
-    if "calibrated" in result:
+    if details.get("calibration_fails"):
+        yield NO_CALIBRATION
+    elif "calibrated" in result:
         yield _raw_brier_risk(result)
     if details.get("commonest_suffices"):
         yield (

@@ -10,7 +10,7 @@ from tta_lib.diagnosis.sample import Block, Indices, Sample
 from tta_lib.diagnosis.score.averages import Average, candidates, top_class, top_classes
 from tta_lib.diagnosis.score.metrics import Metric, settled
 from tta_lib.diagnosis.score.scorecard import Accuracy, Measure, Scorecard
-from tta_lib.diagnosis.score.temperatures import best_temperatures, brier_curves, tempered
+from tta_lib.diagnosis.score.temperatures import HIGHEST, best_temperatures, brier_curves, tempered
 from tta_lib.theory.arguments import Array
 
 Plan = Sequence[tuple[Indices, Mapping[str, Average]]]  # each fold, and the averages to score on it
@@ -106,6 +106,7 @@ def score(
         card.measures["calibrated"] = Measure(named(scores["calibrated"]), sample.groups)
         card.temperatures = named(temperatures[-1].tolist())
         card.room_to_double = named(scores["room_to_double"])
+        card.calibration_fails = _calibration_fails(card)
     if metric:
         finished = named(map(metric.finish, scores["metric"]))
         card.measures["metric"] = Measure(finished, metric.groups, False, metric.grain)
@@ -113,6 +114,12 @@ def score(
         if metric.by_class:
             card.metric_by_class = named(map(metric.by_class, scores["metric"]))
     return card
+
+
+def _calibration_fails(card: Scorecard) -> bool:
+    """No temperature softens a vote, whose Brier score is 0 if it is right and 2 if it is wrong."""
+    only_votes = np.isin(card.measures["risk"].values["baseline"], (0, 2)).all()
+    return bool(only_votes or card.temperatures["baseline"] >= HIGHEST)
 
 
 def _without_repeats(plan: Plan) -> tuple[Plan, dict[str, int]]:

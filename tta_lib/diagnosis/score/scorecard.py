@@ -45,6 +45,7 @@ class Scorecard:
     temperatures: dict[str, float] = field(default_factory=dict)  # fitted on all folds
     # For each example, twice its log loss minus its log loss after the held-out temperature.
     room_to_double: dict[str, NDArray[Any]] = field(default_factory=dict)
+    calibration_fails: bool = False  # no temperature calibrates the baseline
     metric_name: str | None = None
     # Shape (examples, classes), with NaN where an example lacks the class.
     metric_by_class: dict[str, NDArray[Any]] = field(default_factory=dict)

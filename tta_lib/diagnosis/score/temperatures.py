@@ -10,6 +10,7 @@ STEPS = 2  # temperatures tried in each doubling
 BETWEEN = 32  # and interpolated from each to the next
 LOG_GRID = np.arange(-7 * STEPS, 7 * STEPS + 1) / STEPS  # log₂ T: from 1/128 to 128
 LOG_FINE = np.linspace(LOG_GRID[0], LOG_GRID[-1], BETWEEN * (len(LOG_GRID) - 1) + 1)
+HIGHEST = float(2 ** LOG_GRID[-1])
 PULL = 1e-6  # towards T = 1, which decides only where the risk is flat
 NEGLIGIBLE = -40  # an exponent; far below it, exp is many times slower
 
