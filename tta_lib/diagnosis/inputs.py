@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tta_lib.diagnosis.sample import BLOCK_SIZE, Indices, Mask, Sample, has_label
+from tta_lib.diagnosis.sample import Indices, Mask, Sample, blocks, has_label
 from tta_lib.theory import arguments
 from tta_lib.theory.arguments import KINDS, SUM_SLACK, as_names
 
@@ -148,19 +148,18 @@ def check_values(
     view: NDArray[Any], index: int, name: str, kind: str, labelled: Mask | None = None
 ) -> None:
     """Where y has no label, a prediction may hold anything."""
-    step = max(1, BLOCK_SIZE // view[0].size)
-    for start in range(0, len(view), step):
-        part = view[start : start + step]
+    for block in blocks(len(view), view[0].size):
+        part = view[block]
         if labelled is not None:
             part = part.astype(np.float64)
-            part[~labelled[start : start + step]] = 1 / view[0].size  # valid for every kind
+            part[~labelled[block]] = 1 / view[0].size  # valid for every kind
         fault = _not_finite(part, kind)
         if not fault and kind == "probabilities":
             fault = _not_probabilities(part)
         if fault:
             (row, *rest), problem = fault
             raise ValueError(
-                f"predictions{[index, start + row, *rest]}, in view {name!r}, {problem}"
+                f"predictions{[index, block.start + row, *rest]}, in view {name!r}, {problem}"
             )
 
 
@@ -194,21 +193,20 @@ def _not_probabilities(part: NDArray[Any]) -> tuple[list[int], str] | None:
 
 
 def _check_targets(y: NDArray[Any], labelled: Mask | None, kind: str, classes: int) -> None:
-    step = max(1, BLOCK_SIZE // y[0].size)
-    for start in range(0, len(y), step):
-        part = y[start : start + step]
+    for block in blocks(len(y), y[0].size):
+        part = y[block]
         if kind == "regression":
             allowed, expected = np.isfinite(part), "a finite number"
         else:
             allowed = np.isin(part, np.arange(classes))
             expected = f"a class label from 0 to {classes - 1}"
         if labelled is not None:
-            allowed |= ~labelled[start : start + step]
+            allowed |= ~labelled[block]
         if not allowed.all():
             row, *rest = np.argwhere(~allowed)[0].tolist()
             raise ValueError(
-                f"y{[start + row, *rest]} is {part[row, *rest]}; expected {expected}. If that "
-                f"value marks an entry with no label, set ignore to {part[row, *rest]}."
+                f"y{[block.start + row, *rest]} is {part[row, *rest]}; expected {expected}. If "
+                f"that value marks an entry with no label, set ignore to {part[row, *rest]}."
             )
 
 

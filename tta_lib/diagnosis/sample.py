@@ -129,8 +129,14 @@ class Sample:
 
     def split(self, rows: Indices) -> Iterator[Indices]:
         """`rows` in pieces that are small enough to read."""
-        step = max(1, BLOCK_SIZE // (len(self.views) * self.views[0][0].size))
-        return (rows[start : start + step] for start in range(0, len(rows), step))
+        row_size = len(self.views) * self.views[0][0].size
+        return (rows[block] for block in blocks(len(rows), row_size))
+
+
+def blocks(n: int, row_size: int) -> Iterator[slice]:
+    """Consecutive slices of n rows. Each holds one row, or at most BLOCK_SIZE values."""
+    step = max(1, BLOCK_SIZE // row_size)
+    return (slice(start, start + step) for start in range(0, n, step))
 
 
 def _are_moderate(logits: Array) -> bool:
@@ -149,8 +155,7 @@ def has_label(targets: NDArray[Any], ignore: float) -> Mask:
 
 
 def is_binary(y: NDArray[Any]) -> bool:
-    step = max(1, BLOCK_SIZE // y[0].size)
-    parts = (y[start : start + step] for start in range(0, len(y), step))
+    parts = (y[block] for block in blocks(len(y), y[0].size))
     return all(np.all((part == 0) | (part == 1)) for part in parts)
 
 

@@ -26,9 +26,7 @@ NET_GAIN = 1e-3  # McNemar's test of a repair; ten corrected answers can pass it
 FAR_BELOW = 0.6  # of the accuracy after a clear repair, which is the most that a view had before
 IN_LINE = 0.8  # of the peer's accuracy; an augmentation that confuses classes stays below it
 SELDOM = 0.25  # a sound model is right about as often as it is consistent, not this share of it
-RELIABLE = (
-    0.6  # of the answers; a model that is merely fooled does not follow a renumbering so well
-)
+RELIABLE = 0.6  # of the answers; a model that is merely fooled follows a renumbering less well
 
 
 class Guess(NamedTuple):
@@ -60,7 +58,8 @@ def repair(glance: Glance, i: int, peer: int) -> Repair | None:
 def _tried(guess: Guess, answers: Indices, peers: Indices, y: Indices, count: int) -> Repair | None:
     """The guess as a repair, if it brings the accuracy on the classes that it touches into line."""
     right = np.array([answers, guess.answers, peers]) == y
-    gained, changed = np.sum(right[1] > right[0]), np.sum(right[1] != right[0])
+    was_right, is_right, _ = right
+    gained, changed = np.sum(is_right > was_right), np.sum(is_right != was_right)
     if not gained or bdtrc(gained - 1, changed, 0.5) > NET_GAIN:
         return None
     touched = np.isin(y, guess.answers[guess.answers != answers])
@@ -85,7 +84,7 @@ def _logits(sample: Sample, i: int, rows: Indices) -> Array:
     scores = sample.views[i][rows].reshape(len(rows), -1).astype(np.float64)
     if sample.kind == "probabilities":
         return np.log(np.hstack([1 - scores, scores]) if scores.shape[1] == 1 else scores)
-    return np.hstack([0 * scores, scores]) if scores.shape[1] == 1 else scores
+    return np.hstack([np.zeros_like(scores), scores]) if scores.shape[1] == 1 else scores
 
 
 def _top(sample: Sample, i: int, rows: Indices, sign: int = 1, offsets: Array | int = 0) -> Indices:
@@ -110,25 +109,25 @@ def _rescorings(sample: Sample, i: int, peer: int, rows: Indices) -> Iterator[Gu
     yield Guess("class_offset", text, _top(sample, i, rows, offsets=only_k))
 
 
-def _renumberings(guesses: Indices, y: Indices, count: int) -> Iterator[Guess]:
+def _renumberings(answers: Indices, y: Indices, count: int) -> Iterator[Guess]:
     """Faults that the answers suggest: all classes shifted, or some of them exchanged."""
-    places, order = _usual_answers(guesses, y, count), np.arange(count)
+    places, order = _usual_answers(answers, y, count), np.arange(count)
     order[list(places.values())] = list(places)
-    step = int(np.bincount((y - guesses) % count).argmax())
-    shifted = (guesses + step) % count
-    fits = np.sum(shifted == y) >= np.sum(order[guesses] == y)
+    step = int(np.bincount((y - answers) % count).argmax())
+    shifted = (answers + step) % count
+    fits = np.sum(shifted == y) >= np.sum(order[answers] == y)
     if count > 2 and step and fits and _beyond_chance(shifted, y):
         shortest = (step + count // 2) % count - count // 2
         yield Guess("classes_renumbered", f"answers class k where y has k{shortest:+}", shifted)
     if places:
-        yield Guess("classes_renumbered", renumbered("classes", places), order[guesses])
+        yield Guess("classes_renumbered", renumbered("classes", places), order[answers])
 
 
-def _usual_answers(guesses: Indices, y: Indices, count: int) -> dict[int, int]:
+def _usual_answers(answers: Indices, y: Indices, count: int) -> dict[int, int]:
     """The classes whose usual answer is another class, as far as these form a renumbering."""
-    cells, hits = np.unique(y * count + guesses, return_counts=True)
+    cells, hits = np.unique(y * count + answers, return_counts=True)
     true, said = np.divmod(cells, count)
-    chance = bdtrc(hits - 1, np.bincount(y)[true], np.bincount(guesses)[said] / len(y))
+    chance = bdtrc(hits - 1, np.bincount(y)[true], np.bincount(answers)[said] / len(y))
     most = np.zeros(count, int)
     np.maximum.at(most, true, hits)
     usual = (hits == most[true]) & (true != said) & (chance < np.sqrt(LUCK) / count)
@@ -139,21 +138,21 @@ def _usual_answers(guesses: Indices, y: Indices, count: int) -> dict[int, int]:
     return places
 
 
-def _beyond_chance(guesses: Indices, y: Indices) -> bool:
-    count = max(guesses.max(), y.max()) + 1
-    chance = np.mean(np.bincount(y, minlength=count)[guesses]) / len(y)
-    return bool(bdtrc(np.sum(guesses == y) - 1, len(y), chance) < LUCK / count)
+def _beyond_chance(answers: Indices, y: Indices) -> bool:
+    count = max(answers.max(), y.max()) + 1
+    chance = np.mean(np.bincount(y, minlength=count)[answers]) / len(y)
+    return bool(bdtrc(np.sum(answers == y) - 1, len(y), chance) < LUCK / count)
 
 
-def _consistently_wrong(guesses: Indices, y: Indices) -> bool:
+def _consistently_wrong(answers: Indices, y: Indices) -> bool:
     """For classes too rare to link: is the view far more often consistent than right?"""
-    return bool(np.mean(guesses == y) < SELDOM * _consistency(guesses, y))
+    return bool(np.mean(answers == y) < SELDOM * _consistency(answers, y))
 
 
-def _consistency(guesses: Indices, y: Indices) -> float:
+def _consistency(answers: Indices, y: Indices) -> float:
     """How often two examples with the same answer have the same label, or 0 if that is chance."""
-    order = np.lexsort([np.random.default_rng(0).random(len(y)), guesses])
-    pairs = np.diff(guesses[order]) == 0
+    order = np.lexsort([np.random.default_rng(0).random(len(y)), answers])
+    pairs = np.diff(answers[order]) == 0
     first, second = y[order][:-1][pairs], y[order][1:][pairs]
     if not pairs.any() or not _beyond_chance(first, second):
         return 0.0

@@ -176,7 +176,8 @@ def _unrelated(name: str) -> Fault:
 
 def _of_all(relations: Relations) -> Fault | None:
     """Finding no relation is a fault only where even a weak one would have shown."""
-    glance, average, (_, y, chance, _) = relations.glance, relations.average, relations.parts[0]
+    glance, average, whole = relations.glance, relations.average, relations.parts[0]
+    y, chance = whole.y, whole.chance
     related = y.correlation(average)
     if related < -CLEAR * chance:
         message = (

@@ -95,16 +95,14 @@ def repair(glance: Glance, i: int, peer: int) -> Repair | None:
 def cancels(glance: Glance, peer: int) -> bool:
     """Do the views' biases cancel, so that their average is in line with the best view?"""
     average = sum(glance.views()) / len(glance.sample.views)
-    return bool(
-        mean((average - glance.y) ** 2) < IN_LINE * mean((glance.view(peer) - glance.y) ** 2)
-    )
+    peers_error = mean((glance.view(peer) - glance.y) ** 2)
+    return bool(mean((average - glance.y) ** 2) < IN_LINE * peers_error)
 
 
 def is_gross(faulty: Any, sound: Any, constant: Any) -> Any:
     """Is a squared error too large for the bias of a sound view, beside the other two errors?"""
-    return (faulty > GROSS * sound) | (
-        (faulty > MUCH_WORSE * sound) & (faulty > HARMFUL * constant)
-    )
+    harmful = (faulty > MUCH_WORSE * sound) & (faulty > HARMFUL * constant)
+    return harmful | (faulty > GROSS * sound)
 
 
 def holds_masks(y: Array) -> bool:
@@ -147,8 +145,9 @@ def _mend(layout: Layout, target: Array, biases_cancel: Callable[[], bool]) -> R
     faults += _lines_in_words(layout, fit, mended & ~unsure & fit.rescaled)
     share = percent(1 - after[mended].sum() / before[mended].sum())
     gross = (is_gross(before, after, constant_error(y)) | fit.changes_unit)[mended].any()
-    turned = bool(moves) or (not is_shared and np.any(fit.slope[mended] < 0))
-    broken = turned or (gross and (is_shared or not biases_cancel()))
+    wrong_sign = not is_shared and np.any(fit.slope[mended] < 0)
+    spoils_the_average = gross and (is_shared or not biases_cancel())
+    broken = bool(moves) or wrong_sign or spoils_the_average
     return Repair(
         code="outputs_exchanged" if moves else "scale_or_offset",
         text=f"{listed(faults, last='; it ')}. Undoing this lowers its error there by {share}.",
@@ -248,7 +247,6 @@ def simplest_line(view: Array, target: Array) -> Array:
 
     Fitted this way round, the line ignores noise, and undoing it harms a calibrated model.
     """
-
     level, centre = _level(view), _level(target)
     free = _level((view - level) * (target - centre)) / _level((target - centre) ** 2)
     through_zero = _level(view * target) / _level(target**2)

@@ -157,7 +157,8 @@ def _one_move(images: Images, move: Move, errors: Errors, constant: float) -> Re
         return None
     found = _in_words(f"if you {move}", after / before, shared)
     # A model can itself be off by a pixel or a time step, but it cannot mirror its output.
-    if not move.turns and (shared or not (nears_peer or after < LEFT * before)):
+    clearly_this_view = not shared and (nears_peer or after < LEFT * before)
+    if not (move.turns or clearly_this_view):
         found = found._replace(sound_reading="the model itself places its output slightly off")
     return found._replace(in_line=close and not _a_half_needs_another_shift(images, move))
 
@@ -211,9 +212,8 @@ def _a_move_each(images: Images, remaining: Array, peers: Array, constant: float
     before, after = mean(errors.view, axis=1)
     apart_before, apart_after = mean(errors.apart, axis=1)
     peer = mean(errors.peer[0])
-    in_line = (
-        after - peer < GAP_LEFT_BY_EACH * (before - peer) and apart_after < LEFT * apart_before
-    )
+    closes_the_gap = after - peer < GAP_LEFT_BY_EACH * (before - peer)
+    in_line = closes_the_gap and apart_after < LEFT * apart_before
     if np.sum(errors.apart[1] < LEFT * errors.apart[0]) < MOVED_SHARE * len(moves):
         return None
     if not (in_line and after < LEFT * min(constant, before, mean(remaining))):

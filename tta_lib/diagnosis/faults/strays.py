@@ -39,13 +39,14 @@ ALL_CONSTANT = Fault(
 
 def constant_views(glance: Glance) -> dict[int, Fault]:
     """The views that give every example the same prediction, by their numbers."""
-    sample, found = glance.sample, {}
+    sample = glance.sample
     constant = [i for i in range(len(sample.views)) if _is_constant(sample, i)]
     if not constant:
         return {}
     # In a sound pipeline, a classifier can fall back on its prior, and hard masks can be empty.
     graded = any(len(np.unique(known(view))) >= COARSE for view in glance.views())
     broken = graded and not sample.classifies and len(sample.y) >= FEW
+    found = {}
     for i in constant:
         message = (
             f"View {sample.names[i]!r} is constant: it gives the same prediction for every "

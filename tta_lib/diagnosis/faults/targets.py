@@ -210,7 +210,8 @@ def incomparable(glance: Glance) -> Fault | None:
     """A y that lies where the views cannot reach, and that no scale or offset would explain."""
     if glance.sample.classifies or len(glance.y) < FEW:
         return None
-    y, total, ends = known(glance.y), 0 * known(glance.y), []
+    y = known(glance.y)
+    total, ends = np.zeros_like(y), []
     for view in map(known, glance.views()):
         total += view
         ends += [view.min(), view.max()]

@@ -81,7 +81,7 @@ def _finding(finding: Finding) -> str:
 
 
 def _picture(interval: list[float], colour: str) -> str:
-    reach = max(map(abs, interval)) or 1.0
+    reach = max(map(abs, interval))
     left, right = (round(100 + 88 * end / reach) for end in interval)
     return (
         '<svg width="200" height="44" role="img" aria-label="The gain and its interval" '

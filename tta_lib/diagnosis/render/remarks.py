@@ -61,9 +61,9 @@ def _raw_brier_risk(result: Result) -> str:
 
 def _lost_recalls(recalls: list[dict[str, Any]]) -> str:
     falls = [f"class {c['label']} from {c['before']:.0%} to {c['after']:.0%}" for c in recalls]
-    if len(falls) > MOST_RECALLS:
-        falls[MOST_RECALLS:] = [f"{len(falls) - MOST_RECALLS} more"]
-    return f"Uniform TTA clearly lowers the recall of {', and of '.join(falls)}."
+    return (
+        f"Uniform TTA clearly lowers the recall of {', and of '.join(_cut(falls, MOST_RECALLS))}."
+    )
 
 
 def _dice_by_class(classes: list[dict[str, Any]]) -> str:
@@ -71,12 +71,16 @@ def _dice_by_class(classes: list[dict[str, Any]]) -> str:
     changes = [
         f"class {c['label']} from {c['before']:.3f} to {c['after']:.3f}" for c in worst_first
     ]
-    if len(changes) > MOST_DICE:
-        changes[MOST_DICE:] = [f"{len(changes) - MOST_DICE} more"]
+    listed = "; ".join(_cut(changes, MOST_DICE))
     text = (
         "Each channel of the masks is a class, counted from 0. Uniform TTA changes the Dice score "
-        f"of each class as follows, with the worst change first: {'; '.join(changes)}."
+        f"of each class as follows, with the worst change first: {listed}."
     )
     if falls := [f"class {c['label']}" for c in worst_first if c["clearly_falls"]]:
         text += f" It clearly lowers the Dice score of {' and of '.join(falls)}."
     return text
+
+
+def _cut(items: list[str], most: int) -> list[str]:
+    """The first items, and a count of the others if there are any."""
+    return items if len(items) <= most else [*items[:most], f"{len(items) - most} more"]

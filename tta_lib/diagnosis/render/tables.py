@@ -23,7 +23,7 @@ def averages(result: Result) -> Section:
     columns = _score_columns(result)
     table = [["", *(printable(title) for title, _ in columns)]]
     for way, label in LABELS.items():
-        cells = [cells.get(way, "") for _, cells in columns]
+        cells = [column.get(way, "") for _, column in columns]
         if any(cells):
             table.append([label, *cells])
     return Section("Ways to average", table, list(_notes_on_averages(result)))

@@ -89,24 +89,19 @@ def _balanced_accuracy(sample: Sample) -> Metric:
 def _auc(sample: Sample) -> Metric:
     """The mean over classes or tags, each against the rest, with DeLong's placements as values."""
     y, n = sample.y, len(sample.y)
-    if sample.classifies:
-        positives = y[:, None] == (
-            [1] if sample.n_classes == 2 else np.arange(sample.n_classes or 0)
-        )
+    if sample.n_classes:
+        classes = [1] if sample.n_classes == 2 else np.arange(sample.n_classes)
+        positives = y[:, None] == classes
         negatives = ~positives
     else:
-        _require(
-            y.ndim <= 2 and _is_zero_or_one(sample), "auc", "a classifier, or tags of 0 and 1 in y"
-        )
+        holds_tags = y.ndim <= 2 and _is_zero_or_one(sample)
+        _require(holds_tags, "auc", "a classifier, or tags of 0 and 1 in y")
         tags = y.reshape(n, -1)
         positives, negatives = ((tags == value) & sample.labelled(tags) for value in (1, 0))
     columns = np.flatnonzero(positives.any(axis=0) & negatives.any(axis=0))
     _require(len(columns), "auc", "both positive and negative examples in y")
-    # The spread is in effect estimated from the rarer side alone, so widen it as Student would.
-    few = max(2, np.minimum(positives.sum(axis=0), negatives.sum(axis=0)).sum())
-    widen = (
-        stdtrit(few - 1, 1 - LEVEL / 2) / stdtrit(n - 1, 1 - LEVEL / 2) * (few / (few - 1)) ** 0.5
-    )
+    rarer = np.minimum(positives.sum(axis=0), negatives.sum(axis=0))
+    widen = _widening(max(2, rarer.sum()), n)
 
     def keep(_: Array, average: Array) -> Array:
         if sample.n_classes == 2:  # the odds still differ where a probability rounds to 1
@@ -116,11 +111,8 @@ def _auc(sample: Sample) -> Metric:
     def finish(scores: Array) -> Array:
         areas, shares, values = [], np.zeros(n), np.zeros(n)
         for column in columns:
-            positive, negative, score = (
-                positives[:, column],
-                negatives[:, column],
-                scores[:, column],
-            )
+            positive, negative = positives[:, column], negatives[:, column]
+            score = scores[:, column]
             beats = _share_below(score[positive], score[negative])
             beaten = 1 - _share_below(score[negative], score[positive])
             areas.append(beats.mean())
@@ -130,6 +122,12 @@ def _auc(sample: Sample) -> Metric:
         return np.mean(areas) + widen * (values - np.mean(areas) * shares) / len(columns)
 
     return Metric("auc", keep, sample.groups, finish)
+
+
+def _widening(few: int, n: int) -> float:
+    """How much wider a t-interval must be if its spread rests on only `few` of the n examples."""
+    quantiles = stdtrit(few - 1, 1 - LEVEL / 2) / stdtrit(n - 1, 1 - LEVEL / 2)
+    return float(quantiles * (few / (few - 1)) ** 0.5)
 
 
 def _share_below(scores: Array, others: Array) -> Array:

@@ -36,7 +36,11 @@ class Survey(NamedTuple):
         return self.products.sum(axis=0) / self.n
 
 
-def survey(sample: Sample, folds: list[Indices], advance: Advance = int) -> Survey:
+def _unwatched(rows: int) -> None:
+    """Stands in where there is no progress bar to advance."""
+
+
+def survey(sample: Sample, folds: list[Indices], advance: Advance = _unwatched) -> Survey:
     """The first pass, which needs no fitted weights."""
     m = len(sample.views)
     products, log_losses, ties = np.zeros((len(folds), m, m)), np.zeros(3), np.zeros(3)
@@ -89,7 +93,7 @@ def held_out_plan(sample: Sample, folds: list[Indices], survey: Survey) -> Plan:
 
 
 def score(
-    sample: Sample, plan: Plan, metric: Metric | None = None, advance: Advance = int
+    sample: Sample, plan: Plan, metric: Metric | None = None, advance: Advance = _unwatched
 ) -> Scorecard:
     """Score each average on each example, in every measure that applies."""
     plan, positions = _without_repeats(plan)
@@ -109,7 +113,9 @@ def score(
         card.calibration_fails = _calibration_fails(card)
     if metric:
         finished = named(map(metric.finish, scores["metric"]))
-        card.measures["metric"] = Measure(finished, metric.groups, False, metric.grain)
+        card.measures["metric"] = Measure(
+            finished, metric.groups, is_loss=False, grain=metric.grain
+        )
         card.metric_name = metric.name
         if metric.by_class:
             card.metric_by_class = named(map(metric.by_class, scores["metric"]))
@@ -208,7 +214,9 @@ def _fit_temperatures(sample: Sample, plan: Plan) -> Array:
     most = max(FIT_ROWS, FIT_VALUES // sample.views[0][0].size)
     sums, counts = [], []
     for fold, averages in plan:
-        some = fold if len(fold) <= most else np.random.default_rng(0).choice(fold, most, False)
+        some = fold
+        if len(fold) > most:
+            some = np.random.default_rng(0).choice(fold, most, replace=False)
         blocks = _averaged(sample, np.sort(some), averages)
         sums.append(sum(brier_curves(p, sample.y[rows]) for rows, _, p in blocks))
         counts.append(len(some))

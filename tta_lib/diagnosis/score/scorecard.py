@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from tta_lib.diagnosis.sample import Indices
-from tta_lib.diagnosis.score.uncertainty import AccuracyGain, Gain, accuracy_gain, paired_gain
+from tta_lib.diagnosis.score.uncertainty import Gain, accuracy_gain, paired_gain
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +30,8 @@ class Measure:
 class Accuracy(Measure):
     """Its values are true or false, so its verdict comes from McNemar's test."""
 
-    def change(self, new: str = "uniform", old: str = "baseline") -> AccuracyGain:
-        return accuracy_gain(self.values[old], self.values[new], self.groups)
-
     def gain(self, new: str = "uniform", old: str = "baseline") -> Gain:
-        return self.change(new, old).gain
+        return accuracy_gain(self.values[old], self.values[new], self.groups).gain
 
 
 @dataclass
