@@ -428,3 +428,8 @@ def test_the_tables_in_the_manual_can_be_diagnosed(load):
     wide, long = re.findall(r"```csv\n(.*?)```", manual, re.DOTALL)
     assert tta.diagnose(**load(wide)._asdict()).n_groups == 2
     assert tta.diagnose(**load(long)._asdict()).accuracy["uniform"] == 1
+
+
+def test_a_last_row_that_looks_like_a_total_draws_a_warning(load):
+    with pytest.warns(UserWarning, match="line 5, has the id 'Total'"):
+        assert load(WIDE + "Total,all,5,4.5,2.5\n").y.tolist() == [1.5, 0.5, 3, 5]

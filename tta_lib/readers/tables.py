@@ -13,6 +13,7 @@ from tta_lib.readers.dialects import (
     FEWEST_COUNTED,
     KEYS,
     NO_VALUE,
+    SUMMARIES,
     TRUTH_VALUES,
     as_floats,
     counts_rows,
@@ -98,6 +99,7 @@ def read_table(
     if "view" not in keys:
         if "id" in keys:
             refuse(keys["id"].to_frame(), keys["id"].duplicated(), "each id once")
+            _warn_of_summary(keys["id"])
         return {"predictions": values.T, "y": truth, "names": outputs, "groups": groups}
     if "id" not in keys:
         raise ValueError("it has a column 'view'; expected a column 'id' too, to match the rows.")
@@ -127,6 +129,16 @@ def _unlabelled_rows(y: pd.DataFrame, classes: list[str]) -> NDArray[np.bool_]:
             stacklevel=5,
         )
     return unlabelled
+
+
+def _warn_of_summary(ids: pd.Series) -> None:
+    """A spreadsheet often ends with a total. But an id such as Max may be a real one."""
+    if ids.iat[-1].casefold() in SUMMARIES:
+        warnings.warn(
+            f"The last row, on line {ids.index[-1]}, has the id {ids.iat[-1]!r} and is read as an "
+            "example. If it is a summary of the other rows, remove it.",
+            stacklevel=5,
+        )
 
 
 def _with_class_names(values: Array, names: list[str]) -> ClassScores:
