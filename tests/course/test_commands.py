@@ -112,6 +112,15 @@ def test_speakers_notes_stay_out_and_other_added_cells_are_named(checkout, tmp_p
     assert capsys.readouterr().out.endswith(f"\n  {NAMES[3]}: '# the answer (1 + rho) / (2 * k)'\n")
 
 
+def test_the_speakers_words_stay_out_of_a_handout(checkout, tmp_path):
+    lesson = checkout / NAMES[3]
+    before = editions.handout(lesson)
+    edit(lesson, lambda cells: [cell["metadata"].update(say="Pause here") for cell in cells])
+    assert cli.main(["copy", str(tmp_path / "out"), "--no-solutions"]) == 0
+    assert (tmp_path / "out" / NAMES[3]).read_bytes() == before
+    assert b'"say":' not in before and b"Pause here" in lesson.read_bytes()
+
+
 @pytest.mark.parametrize("flags", [[], ["--no-solutions"]])
 def test_only_the_courses_lessons_are_copied(checkout, tmp_path, flags):
     for stray in ("99_exam_answers.ipynb", NAMES[3].replace(".", "-Copy1.")):

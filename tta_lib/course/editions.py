@@ -67,6 +67,7 @@ def handout(lesson: Path) -> bytes:
     notebook["cells"] = [cell for cell in notebook["cells"] if cell not in private]
     answered = []
     for cell in notebook["cells"]:
+        cell["metadata"].pop("say", None)  # the speaker's words for a slide
         if blank := cell["metadata"].get("blank"):
             cell["source"] = blank.splitlines(keepends=True)
             text = cell["metadata"].get("blank_output", "").splitlines(keepends=True)
