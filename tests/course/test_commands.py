@@ -121,6 +121,17 @@ def test_the_speakers_words_stay_out_of_a_handout(checkout, tmp_path):
     assert b'"say":' not in before and b"Pause here" in lesson.read_bytes()
 
 
+def test_marked_work_stays_out_of_a_handout(checkout, tmp_path):
+    marked = checkout.with_name("assessment")
+    marked.mkdir()
+    for name in ("exam.md", "01_homework.ipynb"):
+        (marked / name).write_text("the marking guide")
+    assert cli.main(["copy", str(tmp_path / "out"), "--no-solutions"]) == 0
+    handout = contents(tmp_path / "out")
+    assert set(handout) == {copies.RECORD, *NAMES, *files.PAGES}
+    assert not any(b"the marking guide" in content for content in handout.values())
+
+
 @pytest.mark.parametrize("flags", [[], ["--no-solutions"]])
 def test_only_the_courses_lessons_are_copied(checkout, tmp_path, flags):
     for stray in ("99_exam_answers.ipynb", NAMES[3].replace(".", "-Copy1.")):

@@ -26,7 +26,7 @@ LESSONS = set(TRACKED.split())
 def built(tmp_path_factory):
     """The wheel of the checkout, its source archive, and the wheel of that archive."""
     checkout = tmp_path_factory.mktemp("checkout")
-    for name in ("tta_lib", "jupyter"):
+    for name in ("tta_lib", "jupyter", "assessment"):
         shutil.copytree(ROOT / name, checkout / name)
     (checkout / "notebooks" / ".ipynb_checkpoints").mkdir(parents=True)
     singles = ["pyproject.toml", "README.md", "LICENSE", "tta_server.py"]
@@ -57,6 +57,19 @@ def test_the_wheel_packs_the_lessons_and_nothing_beside_them(packed):
 def test_so_does_the_source_archive(built):
     with tarfile.open(next((built / "archived").glob("*.tar.gz"))) as archive:
         assert below("/notebooks/", archive.getnames()) == LESSONS
+
+
+def marked_work(names):
+    return [name for name in names if "assessment" in Path(name).parts]
+
+
+def test_the_wheel_packs_no_marked_work(packed):
+    assert marked_work(packed) == []
+
+
+def test_nor_does_the_source_archive(built):
+    with tarfile.open(next((built / "archived").glob("*.tar.gz"))) as archive:
+        assert marked_work(archive.getnames()) == []
 
 
 def test_the_wheel_holds_the_whole_library(packed):

@@ -5,6 +5,7 @@ import html
 import io
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
@@ -88,6 +89,11 @@ def with_local_links(text: str, folder: Path, root: Path, source: Path) -> str:
         if re.match(r"\w+:|//", address):
             return words if is_picture else link[0]
         target = (folder / unquote(address)).resolve()
+        if target.is_relative_to(root / "assessment"):
+            sys.exit(
+                f"The site was not built: a page in {folder} has the link {link[0]}, but nothing "
+                "in assessment/ may be published. Name the file without a link."
+            )
         if target.is_dir():  # a static site has no listings
             return words
         if target.is_file() and target.is_relative_to(root):
