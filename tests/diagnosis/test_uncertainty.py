@@ -124,3 +124,11 @@ def test_no_measure_claims_certainty_when_nothing_changed():
     assert "no interval can be estimated" in str(auc) and "from 0 to 0" not in str(auc)
     one_answer = stats.t(3).ppf(0.975) / 4
     assert balanced.metric["gain_interval"] == pytest.approx([-one_answer, one_answer])
+
+
+def test_the_interval_of_the_gain_in_accuracy_ends_at_100_points():
+    before, after = np.arange(5) < 1, np.arange(5) < 4
+    low, high = stats.ttest_1samp(1.0 * after - before, 0).confidence_interval()
+    assert high > 1
+    assert accuracy_gain(before, after, None).gain[:3] == pytest.approx((0.6, low, 1))
+    assert accuracy_gain(after, before, None).gain[:3] == pytest.approx((-0.6, -1, -low))

@@ -110,7 +110,7 @@ def accuracy_gain(
 
 
 def _accuracy_interval(errors_before: Array, errors_after: Array, groups: Indices | None) -> Gain:
-    """The t-interval, except where a sample with no spread would give it no width."""
+    """The t-interval within ±1, except where a sample with no spread would give it no width."""
     gains = errors_before - errors_after
     if np.ptp(gains) == 0:
         # A sample can miss this share of examples, which may all be corrected or all corrupted.
@@ -120,8 +120,8 @@ def _accuracy_interval(errors_before: Array, errors_after: Array, groups: Indice
         return Gain(mean, low, high, _verdict(low, high))
     gain = paired_gain(errors_before, errors_after, groups)
     if gain.high - gain.low <= TIE:  # the groups happen to agree, but their examples do not
-        return paired_gain(errors_before, errors_after, None)
-    return gain
+        gain = paired_gain(errors_before, errors_after, None)
+    return gain._replace(low=max(gain.low, -1.0), high=min(gain.high, 1.0))
 
 
 def clearly_falls(before: Array, after: Array, groups: Indices, level: float = LEVEL) -> bool:
