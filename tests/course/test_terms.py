@@ -23,6 +23,7 @@ KNOWN = {
     "disagreement",
     "error",
     "example",
+    "percentage point",
     "score",
     "spread",
     "test-time augmentation",

@@ -1,5 +1,7 @@
 """The tick-boxes of lesson 10, against numpy and against the report."""
 
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy import special
@@ -54,6 +56,32 @@ def test_the_intervals_as_drawn_are_those_of_the_report(fashion):
     expected = [points, found.calibrated["gain_interval"], found.gain_interval]
     for axes, interval in zip(canvas.figure.axes[1:], expected, strict=True):
         assert axes.lines[1].get_xdata() == approx(interval)
+
+
+def assert_captions_fit(explorer):
+    """At every choice of views, each caption lies between the bars and the edge of the figure."""
+    canvas = explorer.canvas()
+    bars, *panels = canvas.figure.axes
+    for ticked in product([False, True], repeat=len(explorer.controls)):
+        canvas.move(explorer.compute(**dict(zip(explorer.controls, ticked, strict=True))))
+        for axes in panels:
+            [caption] = axes.texts
+            box = caption.get_window_extent()
+            assert bars.bbox.x1 < box.x0 and box.x1 < canvas.figure.bbox.x1, caption
+
+
+def test_the_captions_fit_at_every_choice_of_views():
+    assert_captions_fit(lesson10.ticks)
+
+
+def test_the_captions_fit_beside_long_names(fashion):
+    def negative_mean_absolute_error(y, prediction):
+        return -1e-5 * np.mean(abs(prediction - np.eye(10)[y]))
+
+    names = [f"{side}_window_zoom_weak_warm_up" for side in ["wide", "narrow", "medium"]]
+    predictions, y = fashion["predictions"][:3, :200], fashion["y"][:200]
+    options = {"kind": "logits", "names": names, "metric": negative_mean_absolute_error}
+    assert_captions_fit(lesson10.tick_views(predictions, y, baseline=names[0], **options))
 
 
 def test_the_raw_brier_risk_has_the_same_name_in_both_panels():

@@ -144,11 +144,12 @@ def dropout(accuracies: Array, switched_off: float) -> None:
     """The accuracy of the mean of 1, 2, ... passes of the same images, with dropout on."""
     title = "With dropout left on, averaging raises the accuracy even if the input never changes"
     description = (
-        f"Accuracy rises from {accuracies[0]:.0%} with one pass to {accuracies[-1]:.0%} with "
-        f"{len(accuracies)}, towards the {switched_off:.0%} of one pass with dropout off."
+        f"Accuracy rises from {accuracies[0]:.1%} with one pass to {accuracies[-1]:.1%} with "
+        f"{len(accuracies)}, towards the {switched_off:.1%} of one pass with dropout off."
     )
     with picture(title, description, height=3.3) as figure:
         axes, passes = figure.subplots(), np.arange(1, len(accuracies) + 1)
         axes.plot(passes, 100 * accuracies, "v-", color=theme.GREEN.color, label="dropout on")
         marks.level(axes, theme.NO_TTA, 100 * switched_off, "one pass, dropout off")
         axes.set(xlabel="passes of the same image", ylabel="accuracy (%)", xticks=passes)
+        axes.margins(y=0.15)

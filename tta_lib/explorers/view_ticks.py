@@ -95,7 +95,10 @@ def _draw(figure: Figure, subsets: Subsets) -> None:
     measures = {key: phrase.removeprefix("the ") for key, phrase in found[0].phrases.items()}
     if subsets.sample.classifies:
         measures["risk"] = "raw Brier risk"  # it is drawn beside the calibrated one
-    grid = figure.add_gridspec(len(measures), 2, wspace=0.06)
+    # Long names of views take room from both columns, and the captions must keep theirs.
+    longest = max(map(len, _short_names(subsets.sample.names)))
+    widths = [1, 1 + longest / LONGEST_NAME]
+    grid = figure.add_gridspec(len(measures), 2, wspace=0.06, width_ratios=widths)
     _risk_panel(figure.add_subplot(grid[:, 0]), subsets, measures["risk"])
     for row, (key, measure) in enumerate(measures.items()):
         # The axis holds every pair with the baseline, and leaves room around the main averages.
@@ -148,7 +151,8 @@ def _gain_panel(axes: Axes, key: str, label: str, reach: float) -> None:
         centre.set_data([mean], [0])
         off_the_axis = "<" if mean < 0 else ">"
         centre.set_marker("o" if abs(gain.mean) < reach else off_the_axis)
-        size = f"{scale * gain.mean:+z.1f} points" if key == "accuracy" else number(gain.mean, "+")
+        points = f"{scale * gain.mean:+z.1f} percentage points"
+        size = points if key == "accuracy" else number(gain.mean, "+")
         caption.set_text(f"{label}: {gain.verdict} ({size})")
 
     marks.follow(axes, lambda v: v.gains.get(key), move)
