@@ -2,11 +2,14 @@
 
 import itertools
 import re
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
+from tta_lib.experiments import sweep
 from tta_lib.explorers import lesson08
 
 
@@ -100,3 +103,15 @@ def test_the_gain_rises_until_d_is_n_and_then_falls(drawn):
     assert np.all(np.diff(gain[d < 30]) > 0) and np.all(np.diff(gain[d > 30]) < 0)
     assert gain[np.isin(d, [40, 60, 120])] == pytest.approx([1.7582, 0.6403, 0.2615], abs=5e-5)
     assert not set(lesson08.INPUTS) & set(lesson08.complexity.controls["n"].values)
+
+
+def test_the_error_rate_alone_is_drawn_in_percentage_points(monkeypatch):
+    figure = Figure()
+    monkeypatch.setattr(lesson08, "picture", lambda *_, **__: nullcontext(figure))
+    lesson08.by_width(only_error_rate=True)
+    for axes, task in zip(figure.axes[1:], ["fashion", "digits"], strict=True):
+        runs = [sweep.runs(task, width=width) for width in sweep.WIDTHS]
+        points = [100 * np.mean(run["error_no_tta"] - run["error_tta"]) for run in runs]
+        (curve,) = axes.containers
+        assert list(curve.lines[0].get_ydata()) == pytest.approx(points)
+        assert axes.get_ylabel() == "gain, percentage points"

@@ -123,7 +123,7 @@ def _draw_law(figure: Figure) -> None:
     marks.points(left, theme.GREEN, "holds", lambda v: v.holds, ms=5, mew=0, gid=MAY_LEAVE)
     marks.points(left, theme.VERMILION, "fails", lambda v: v.fails, ms=5, mew=0, gid=MAY_LEAVE)
     right.set(xlim=(-0.04, 1.04), xlabel="correlation ρ")
-    right.set(ylim=(-0.03, 1), ylabel="probability that the rule holds")
+    right.set(ylim=(-0.03, 1), ylabel="Pr(the rule holds)")
     marks.level(right, theme.GUIDE, 0.5)
     marks.line(right, theme.GREEN, "exact law", lambda v: (RHOS, v.law))
     marks.simulation(right, theme.GREEN, lambda v: v.simulation)

@@ -25,7 +25,7 @@ def one_fit(b: Array, targets: Mapping[str, Array]) -> None:
         "TTA moves the model to the diagonal, wherever the target is",
         "Two coefficients b and their projection Pb, with their squared distances from a target "
         "on the diagonal and from one off it.",
-        height=3.8,
+        height=4,
     ) as figure:
         ends = [(b, "b: no TTA", theme.NO_TTA), ((b + b[::-1]) / 2, "Pb: TTA", theme.UNIFORM)]
         for axes, (name, beta) in zip(figure.subplots(1, 2), targets.items(), strict=True):
@@ -251,6 +251,7 @@ def _by_factor(
     measures: Sequence[str] = tuple(MEASURES),
 ) -> None:
     description = f"The gain on three tasks, with 95% intervals. Horizontal axis: {xlabel}."
+    classifier_unit = "gain, percentage points" if list(measures) == ["error"] else "gain × 100"
     with picture(title, description, height=4) as figure:
         for axes, task in panels(figure, {name: task for task, name in TASKS.items()}):
             records = [sweep.runs(task, **{factor: value}) for value in values[task]]
@@ -265,7 +266,7 @@ def _by_factor(
             axes.axhline(0, color="black", lw=0.8)
             ticks = [["no", "yes"][v] if isinstance(v, bool) else f"{v:,}" for v in values[task]]
             axes.set_xticks(range(len(ticks)), ticks)
-            unit = "gain, % of the risk" if task == "denoising" else "gain × 100"
+            unit = "gain, % of the risk" if task == "denoising" else classifier_unit
             axes.set(xlabel=xlabel, ylabel=unit, xmargin=0.15)
 
 
@@ -276,7 +277,7 @@ def by_training_size() -> None:
 
 def by_width(*, only_error_rate: bool = False) -> None:
     if only_error_rate:
-        finding, measures = "the error rate shows no clear trend", ["error"]
+        finding, measures = "any trend in the error rate could be chance", ["error"]
     else:
         finding, measures = "for the classifiers it depends on the measure", list(MEASURES)
     widths = dict.fromkeys(TASKS, sweep.WIDTHS)
