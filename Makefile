@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+HOMEWORK_BIN := "$(CURDIR)/.venv/homework-env/bin"
 export PATH := $(PATH):$(CURDIR)/.venv/programs/bin
 # A lesson's cells must stay in one process, and each process gets one core.
 IN_PARALLEL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
@@ -7,6 +8,7 @@ IN_PARALLEL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
 
 .PHONY: lab address test lint lessons slides site bench data hub-memory
 .PHONY: test-slow test-browser test-wheel test-newest test-lowest test-binder test-colab test-lab test-released test-workflow
+.PHONY: homework marks formgrader feedback test-homework
 
 lab: .venv/course
 	$(BIN)/tta-course lab -- $(JUPYTER_ARGS)
@@ -72,6 +74,25 @@ data: .venv/tools
 	$(BIN)/python -m tools.rebuild_classification
 	$(BIN)/python -m tools.rebuild_sweep
 
+# $(value ...) hands these over as they were typed, with any quotes and dollar signs.
+unexport SEED FROM
+homework: export HOMEWORK_SEED = $(value SEED)
+homework: .venv/homework
+	@$(HOMEWORK_BIN)/python -m tools.homework build
+
+marks: export HANDED_IN = $(value FROM)
+marks: .venv/homework
+	@$(HOMEWORK_BIN)/python -m tools.homework marks -- "$$HOMEWORK" "$$HANDED_IN"
+
+formgrader: .venv/homework
+	cd _homework && $(HOMEWORK_BIN)/jupyter-lab --ip=127.0.0.1 --LabApp.default_url=/formgrader $(JUPYTER_ARGS)
+
+feedback: .venv/homework
+	cd _homework && $(HOMEWORK_BIN)/nbgrader generate_feedback --force "homework$${HOMEWORK:?give its number}"
+
+test-homework: .venv/course .venv/homework
+	$(BIN)/pytest tests/assessment/test_homework_marking.py
+
 # These files record what is installed, so that make installs again only after a change.
 .venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*.json jupyter/extension/*.json jupyter/extension/src/*)
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("The course needs Python 3.11 or newer: run make PYTHON=python3.11")'
@@ -96,4 +117,10 @@ data: .venv/tools
 .venv/lab: tools/lab-pins.txt requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv/lab-env
 	.venv/lab-env/bin/python -m pip install --quiet -c requirements.txt -c tools/lab-pins.txt -e ".[lab,test]"
+	touch $@
+
+# nbgrader gets an environment of its own, because it adds extensions to JupyterLab.
+.venv/homework: tools/homework/requirements.txt
+	$(PYTHON) -m venv .venv/homework-env
+	$(HOMEWORK_BIN)/python -m pip install --quiet --no-compile -r tools/homework/requirements.txt
 	touch $@

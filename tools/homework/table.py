@@ -1,0 +1,80 @@
+"""Writes the table of marks. Unlike `nbgrader export`, it gives no 0 to unmarked work."""
+
+import csv
+from collections import Counter
+
+from nbgrader.api import Grade, Gradebook
+
+from tools.homework.folders import Homework
+from tools.homework.mark import MARKED
+from tools.homework.owners import student_id
+from tools.homework.record import Record
+
+TO_READ = "written answer to mark"
+
+
+def class_list(homework: Homework) -> list[str]:
+    """Everyone in `class.txt`, and everyone who has handed in this homework or has earlier marks."""
+    path = homework.course / "class.txt"
+    names = path.read_text("utf-8-sig", errors="replace").splitlines() if path.exists() else []
+    seen = {folder.parent.name for folder in homework.course.glob("autograded/*/*/")}
+    return sorted({*homework.students(), *seen, *map(student_id, names)} - {""})
+
+
+def column(homework: Homework, cell_name: str) -> str:
+    return cell_name.removeprefix(f"{homework.name}-")
+
+
+def points(grade: Grade) -> float | None:
+    """None if a person has still to mark the answer."""
+    return None if grade.auto_score is None and grade.manual_score is None else grade.score
+
+
+def row(homework: Homework, student: str, gradebook: Gradebook) -> dict[str, str]:
+    if student not in homework.students():
+        return {"student": student, "status": "missing"}
+    record = Record.load(homework, student)
+    entries = {"student": student, "status": record.status, "file": as_text(record.file)}
+    notes = list(record.notes)
+    if record.other_files:
+        notes.append(f"Also handed in, and not marked: {', '.join(record.other_files)}.")
+    if record.status == MARKED:
+        grades = gradebook.find_submission_notebook(homework.name, homework.name, student).grades
+        scores = {column(homework, grade.name): points(grade) for grade in grades}
+        entries |= {name: f"{score:g}" for name, score in scores.items() if score is not None}
+        if None in scores.values():
+            entries["status"] = TO_READ
+        else:
+            entries["total"] = f"{sum(scores.values()):g}"
+        if any(grade.needs_manual_grade and grade.manual_score is not None for grade in grades):
+            notes.append("It was run again after you gave marks by hand, which were kept.")
+    return entries | {"notes": " ".join(notes)}
+
+
+def as_text(name: str) -> str:
+    """A spreadsheet would take a file's name for a formula if it began like one."""
+    return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name
+
+
+def write_table(homework: Homework) -> None:
+    with Gradebook(f"sqlite:///{homework.course / 'gradebook.db'}") as gradebook:
+        notebook = gradebook.find_notebook(homework.name, homework.name)
+        questions = sorted(column(homework, cell.name) for cell in notebook.grade_cells)
+        out_of = f"{notebook.max_score:g}"
+        rows = [row(homework, student, gradebook) for student in class_list(homework)]
+
+    homework.table.parent.mkdir(exist_ok=True)
+    # The byte order mark lets Excel read names with accents.
+    with homework.table.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        columns = ["student", "status", *questions, "total", "out_of", "file", "notes"]
+        writer = csv.DictWriter(file, columns)
+        writer.writeheader()
+        writer.writerows({**entries, "out_of": out_of} for entries in rows)
+
+    width = max(len(entries["student"]) for entries in rows)
+    for entries in rows:
+        result = f"{entries['total']} of {out_of}" if "total" in entries else entries["status"]
+        print(f"{entries['student']:{width}}  {result:22}  {entries.get('notes', '')}".rstrip())
+    print(f"Wrote {homework.table}.")
+    if waiting := Counter(entries["status"] for entries in rows)[TO_READ]:
+        print(f"Written answers to mark: {waiting}. Run make formgrader, and then this again.")
