@@ -32,7 +32,7 @@ SHORT_LIMIT = "c.Execute.timeout_func = lambda cell: 2 if 'while True' in cell.s
 
 def make_command(folder, *arguments):
     """The folder borrows the repository's code and environment, and keeps its own course."""
-    for name in ("Makefile", "tools", ".venv"):
+    for name in ("Makefile", "assessment", "tools", ".venv"):
         if not (folder / name).exists():
             (folder / name).symlink_to(ROOT / name)
     return ["make", f"--directory={folder}", "--assume-old=.venv/homework", *arguments]
@@ -95,7 +95,9 @@ def hand_in(homework, inbox):
         "homework1_half (1).ipynb": with_cells(
             blank, {"answer-1": answers["answer-1"], "answer-2": slip}
         ),
-        "Copy of Homework 1 - wrong.ipynb": with_cells(blank, {"answer-1": wrong}),
+        "Copy of Homework 1 - wrong.ipynb": with_cells(
+            blank, {"answer-1": wrong, "calculations": "# My reply is no."}
+        ),
         "hard-coded.ipynb": with_cells(blank, hard_coded_answers(blank)),
         "loop.ipynb": with_cells(right, {"answer-4": LOOP}),
         "deaf.ipynb": with_cells(right, {"answer-4": DEAF_LOOP}),
@@ -141,7 +143,7 @@ def table(week):
         ("zoë_right", "written answer to mark", "3,4,5,3,", "", ""),
         ("blank", "marked", "0,0,0,0,0", "0", ""),
         ("half", "marked", "3,3,0,0,0", "6", "not marked: homework1_half.ipynb"),
-        ("wrong", "marked", "0,0,0,0,0", "0", ""),
+        ("wrong", "written answer to mark", "0,0,0,0,", "", ""),
         ("hard_coded", "marked", "0,0,0,0,0", "0", ""),
         ("loop", "written answer to mark", "3,4,5,0,", "", "answer-4 ran out of time"),
         ("deaf", "stuck", ",,,,", "", "answer-4 could not be interrupted"),

@@ -1,5 +1,6 @@
 """Sorts the handed-in files into nbgrader's folder `submitted`."""
 
+import codecs
 import hashlib
 import tempfile
 from pathlib import Path
@@ -97,7 +98,7 @@ def take(homework: Homework, student: str, path: Path) -> None:
             kept.parent.mkdir(parents=True, exist_ok=True)
             kept.write_bytes(file.read_bytes())
     submitted.parent.mkdir(parents=True, exist_ok=True)
-    submitted.write_bytes(path.read_bytes())
+    submitted.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))  # nbgrader rejects it
     earlier = Record.load(homework, student)
     others = [name for name in [*earlier.other_files, earlier.file] if name]
     Record(file=path.name, other_files=others).save(homework, student)

@@ -14,7 +14,7 @@ TO_READ = "written answer to mark"
 
 
 def class_list(homework: Homework) -> list[str]:
-    """Everyone in `class.txt`, and everyone who has handed in this homework or has earlier marks."""
+    """Everyone in `class.txt`, with a submission for this homework, or with earlier marks."""
     path = homework.course / "class.txt"
     names = path.read_text("utf-8-sig", errors="replace").splitlines() if path.exists() else []
     seen = {folder.parent.name for folder in homework.course.glob("autograded/*/*/")}

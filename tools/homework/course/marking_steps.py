@@ -42,24 +42,26 @@ class RestoreCells(NbGraderPreprocessor):
                 new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
                 added_after[place].append(new_cell(cell.source))
 
-        has_added_text = any(
-            cell.cell_type == "markdown" for cells in added_after.values() for cell in cells
+        # The written answer may also be in a cell of the student's own, or among the calculations.
+        calculations = released.get(f"{homework}-calculations")
+        has_other_work = any(added_after.values()) or bool(
+            calculations and set(answers[name_of(calculations)]) - {calculations.source}
         )
         fresh.cells = []
         for name, cell in released.items():
             if is_solution(cell):
-                cell.source = self.answer(cell, answers[name], has_added_text)
+                cell.source = self.answer(cell, answers[name], has_other_work)
             fresh.cells += [cell, *added_after[name]]
         return fresh, resources
 
-    def answer(self, blank: NotebookNode, copies: list[str], has_added_text: bool) -> str:
+    def answer(self, blank: NotebookNode, copies: list[str], has_other_work: bool) -> str:
         if filled_in := [text for text in copies if text.strip() not in ("", blank.source.strip())]:
             return "\n\n".join(filled_in)
         if blank.cell_type == "code":
             # A blank that was put back would overwrite an answer in an added cell above it.
             return blank.source if copies else "# This cell was not in the submission."
         # nbgrader gives an unchanged cell 0 points, without asking a person.
-        return "*The answer may be in a cell that was added.*" if has_added_text else blank.source
+        return "*The answer may be in another cell.*" if has_other_work else blank.source
 
 
 class RunCells(Execute):
