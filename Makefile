@@ -6,7 +6,7 @@ export PATH := $(PATH):$(CURDIR)/.venv/programs/bin
 IN_PARALLEL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
 	--numprocesses logical --maxprocesses 4 --dist loadfile
 
-.PHONY: lab address test lint lessons slides site bench data hub-memory
+.PHONY: lab address test lint lessons slides print site bench data hub-memory
 .PHONY: test-slow test-browser test-wheel test-newest test-lowest test-binder test-colab test-lab test-released test-workflow
 .PHONY: homework marks formgrader feedback test-homework
 
@@ -63,6 +63,9 @@ lessons: .venv/course
 slides: .venv/tools
 	$(BIN)/python -m tools.slides $(ONLY)
 
+print: .venv/print
+	@OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m tools.printing $(ONLY)
+
 bench: .venv/tools
 	$(BIN)/python -m tools.bench $(ONLY)
 
@@ -106,6 +109,10 @@ test-homework: .venv/course .venv/homework
 
 .venv/site: tools/site/requirements.txt .venv/course
 	$(BIN)/python -m pip install --quiet -r tools/site/requirements.txt
+	touch $@
+
+.venv/print: tools/printing/requirements.txt .venv/course
+	$(BIN)/python -m pip install --quiet -r tools/printing/requirements.txt
 	touch $@
 
 .venv/colab: tools/colab-pins.txt .venv/tools

@@ -25,13 +25,21 @@ EXTENSION = Path(__file__).parents[1] / "jupyter" / "extension"
 PANEL = "window.jupyterapp.shell.currentWidget"
 
 
-@contextmanager
-def chromium() -> Iterator[Browser]:
-    """A headless browser that can reach nothing but this machine."""
+def find_chromium() -> str:
     names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
     program = next(filter(None, map(shutil.which, names)), None)
     if program is None:
-        raise FileNotFoundError("No chromium on PATH: install it, or set CHROMIUM to its path.")
+        raise FileNotFoundError(
+            "The program chromium is missing. Install Chromium or Google Chrome, or set the "
+            "environment variable CHROMIUM to its path."
+        )
+    return program
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """A headless browser that can reach nothing but this machine."""
+    program = find_chromium()
     offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=[offline])

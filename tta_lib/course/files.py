@@ -31,13 +31,13 @@ def lessons(directory: Path | None = None) -> list[Path]:
     return found
 
 
-def chosen_lessons(numbers: str) -> list[Path]:
+def chosen_lessons(numbers: str, option: str = "--lessons") -> list[Path]:
     """The lessons that a text such as "03,06" names."""
     by_number = {path.name[:2]: path for path in lessons()}
     chosen = sorted({number.zfill(2) for number in numbers.replace(",", " ").split()})
     if not chosen or not set(chosen) <= set(by_number):
         raise ValueError(
-            f"--lessons is {numbers!r}; expected numbers from {min(by_number)} to "
+            f"{option} is {numbers!r}; expected numbers from {min(by_number)} to "
             f"{max(by_number)} with commas between them, such as 03,06."
         )
     return [by_number[number] for number in chosen]

@@ -1,0 +1,88 @@
+"""Run the lessons, and write all that is printed from them."""
+
+import json
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from tools import lectures
+from tools.browser import chromium, find_chromium
+from tools.printing import documents, figures
+from tools.printing.documents import STUDENTS, Document
+from tools.printing.lessons import Lesson, run_for_print
+from tools.printing.printer import print_document
+from tta_lib.course import editions, files
+
+ROOT = Path(__file__).resolve().parents[2]
+PROCESSES = 2  # each needs about 1 GB for the lecture notes
+
+
+def say(line: str) -> None:
+    print(line, flush=True)
+
+
+def write(path: Path, data: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    files.write_whole(path, data)
+
+
+def documents_of(lessons: list[Lesson], plans: list[lectures.Lecture]) -> list[Document]:
+    """The long ones come first, so that the processes finish together."""
+    by_name = {lesson.name: lesson for lesson in lessons}
+    some = [] if len(lessons) == len(files.lessons()) else [lesson.number for lesson in lessons]
+    wanted = [*documents.notes(lessons, "_".join(["lecture_notes", *some]))]
+    for lesson in lessons:
+        wanted += documents.deck(lesson)
+    wanted += documents.papers(ROOT / "assessment")
+    for lecture in plans:
+        if all(part.lesson.stem in by_name for part in lecture.parts if part.lesson):
+            wanted.append(documents.script(lecture, by_name))
+    return [*wanted, documents.page(ROOT / "docs" / "sheet.md", STUDENTS / "notation.pdf")]
+
+
+def print_all(wanted: list[Document], folder: Path) -> list[str]:
+    """Write each document, and return the problems on its pages."""
+    problems = []
+    with chromium() as browser:
+        for document in wanted:
+            printed = print_document(document, browser)
+            write(folder / document.path, printed.pdf)
+            problems += [f"{document.path}: {problem}" for problem in printed.problems]
+            say(f"  {document.path}")
+    return problems
+
+
+def remarks_on(path: Path, lesson: Lesson) -> list[str]:
+    added = editions.added_cells(json.loads(editions.handout(path)))
+    remarks = [f"{path.name} has a cell that you added, which is printed: {it!r}" for it in added]
+    if lesson.why_not_run:
+        remarks.append(
+            f"{path.name} could not run here, so its stored pictures are used, which are PNG. "
+            f"{lesson.why_not_run}"
+        )
+    return remarks
+
+
+def build(paths: list[Path], folder: Path) -> list[str]:
+    """Write everything into `folder`, and return the problems on the pages."""
+    find_chromium()  # what can be wrong is found before the long part
+    plans = lectures.all_lectures(lectures.GUIDE.read_text("utf-8"))
+    lessons, remarks = [], []
+    with ProcessPoolExecutor(PROCESSES, get_context("spawn")) as pool:
+        say("Running the lessons, and drawing their figures")
+        for path, lesson in zip(paths, pool.map(run_for_print, paths), strict=True):
+            lessons.append(lesson)
+            remarks += remarks_on(path, lesson)
+            say(f"  {len(lessons)} of {len(paths)}: {path.name}")
+        wanted = documents_of(lessons, plans)
+        for lesson in lessons:
+            for path, data in figures.files_of(lesson):
+                write(folder / "figures" / path, data)
+        credits = files.lessons_directory() / "credits.md"
+        write(folder / "figures" / credits.name, credits.read_bytes())
+        say(f"Printing {len(wanted)} documents")
+        shares = [pool.submit(print_all, wanted[i::PROCESSES], folder) for i in range(PROCESSES)]
+        problems = [problem for share in shares for problem in share.result()]
+    for remark in remarks:
+        say(f"Note: {remark}")
+    return problems
