@@ -14,16 +14,8 @@ Move = str | Position  # the label of a preset, or some values of the controls
 
 class Stop(NamedTuple):
     explorer: Explorer
-    presets: list[str]  # the buttons that lead here, in order
     position: Position
-    settings: str  # how the position differs from the start, in the words of the controls
-
-    @property
-    def name(self) -> str:
-        presets = ", then ".join(self.presets)
-        return (
-            f"{presets}: {self.settings}" if presets and self.settings else presets or self.settings
-        )
+    name: str  # the presets that lead here, and what differs from the start
 
 
 def in_words(explorer: Explorer, values: Position) -> str:
@@ -44,9 +36,21 @@ def stop_after(moves: list[Move], explorer: Explorer, start: Position) -> Stop:
             known = ", ".join(map(repr, explorer.presets))
             raise ValueError(f"{move!r} is not a preset; expected one of {known}.")
         position |= explorer.changes(**(explorer.presets[move] if isinstance(move, str) else move))
-    changed = {name: value for name, value in position.items() if value != start[name]}
-    presets = [move for move in moves if isinstance(move, str)]
-    return Stop(explorer, presets, position, in_words(explorer, changed))
+    by_hand = {name for move in moves if not isinstance(move, str) for name in move}
+    named = (set(position) - _coordinates(explorer)) | by_hand
+    changed = {name: position[name] for name in named if position[name] != start[name]}
+    presets = ", then ".join(move for move in moves if isinstance(move, str))
+    return Stop(explorer, position, ": ".join(filter(None, [presets, in_words(explorer, changed)])))
+
+
+def _start(explorer: Explorer, position: Position) -> Stop:
+    values = {name: position[name] for name in set(position) - _coordinates(explorer)}
+    return Stop(explorer, position, f"At the start: {in_words(explorer, values)}".rstrip(": "))
+
+
+def _coordinates(explorer: Explorer) -> set[str]:
+    """The controls of the dragged points, which the picture shows better than a caption does."""
+    return {name for handle in explorer.handles for name in (handle.first, handle.second)}
 
 
 def stops_of(cell: NotebookNode) -> list[Stop]:
@@ -68,4 +72,4 @@ def stops_of(cell: NotebookNode) -> list[Stop]:
         stops = [stop_after(moves, explorer, start) for moves in listed]
     except (TypeError, ValueError) as error:
         raise ValueError(f"A stop of {explorer.name} cannot be reached: {error}") from None
-    return [Stop(explorer, ["At the start"], start, in_words(explorer, start)), *stops]
+    return [_start(explorer, start), *stops]

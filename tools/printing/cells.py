@@ -3,6 +3,7 @@
 import html
 import re
 from pathlib import Path
+from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
 from markupsafe import Markup
@@ -16,24 +17,22 @@ from pygments.lexers import PythonLexer
 from tools.decks import origin
 from tools.printing.figures import is_picture
 from tools.printing.vectors import PNG, SVG
+from tta_lib.course import files
 
 
 def markdown(
     text: str, folder: Path, attachments: dict | None = None, folds: bool = True
 ) -> Markup:
     """Each fold becomes a box, or is left out if `folds` is false."""
-    renderer = IPythonRenderer(
-        escape=False,
-        embed_images=True,
-        exclude_anchor_links=True,
-        path=str(folder),
-        attachments=attachments,
-    )
-    return _for_paper(MarkdownWithMath(renderer=renderer).render(text), folds)
+    # Its option embed_images would close each fold straight after the fold's title.
+    renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=attachments)
+    return _for_paper(MarkdownWithMath(renderer=renderer).render(text), folder, folds)
 
 
-def _for_paper(markup: str, folds: bool = True) -> Markup:
+def _for_paper(markup: str, folder: Path, folds: bool = True) -> Markup:
     page = BeautifulSoup(markup, "html.parser")
+    for image in page.select("img[src]"):
+        image["src"] = urljoin(f"{folder.absolute().as_uri()}/", str(image["src"]))
     for fold in page.select("details"):
         if folds:
             fold.name, fold["class"] = "section", "fold"
@@ -89,7 +88,7 @@ def output(shown: NotebookNode) -> Markup:
     if is_picture(shown):
         return _figure(shown)
     if "text/html" in data:
-        return _for_paper(data["text/html"])
+        return _for_paper(data["text/html"], files.lessons_directory())
     if "text/latex" in data:
         return Markup("<p>{}</p>").format(data["text/latex"])
     text = shown.get("text") or data.get("text/plain")
