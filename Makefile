@@ -88,13 +88,14 @@ marks: .venv/homework
 	@$(HOMEWORK_BIN)/python -m tools.homework marks -- "$$HOMEWORK" "$$HANDED_IN"
 
 formgrader: .venv/homework
-	cd _homework && $(HOMEWORK_BIN)/jupyter-lab --ip=127.0.0.1 --LabApp.default_url=/formgrader $(JUPYTER_ARGS)
+	cd _homework && $(HOMEWORK_BIN)/jupyter-lab --ip=127.0.0.1 --LabApp.default_url=/formgrader/gradebook $(JUPYTER_ARGS)
 
 feedback: .venv/homework
 	cd _homework && $(HOMEWORK_BIN)/nbgrader generate_feedback --force "homework$${HOMEWORK:?give its number}"
 
+# A public copy of the course has no assessment/.
 test-homework: .venv/course .venv/homework
-	$(BIN)/pytest tests/assessment/test_homework_marking.py
+	test ! -d assessment || $(BIN)/pytest tests/assessment/test_homework_marking.py
 
 # These files record what is installed, so that make installs again only after a change.
 .venv/course: requirements.txt pyproject.toml $(wildcard jupyter/*.json jupyter/extension/*.json jupyter/extension/src/*)

@@ -15,7 +15,10 @@ def _problem(answer: Answer, shape: tuple[int, ...], expected: ArrayLike | None 
         # nbgrader would give no points to a right answer that prints a warning.
         with contextlib.redirect_stderr(sys.stdout):
             result = answer()
-        if any(item is None or item is ... for item in np.array(result, dtype=object).flat):
+        items = np.array(result, dtype=object).flatten()
+        if any(item is ... for item in items):
+            return "there is no answer yet."
+        if any(item is None for item in items):
             return "there is no answer yet. (A function needs a return statement.)"
         values = np.asarray(result, dtype=float)
     except Exception as error:

@@ -84,7 +84,7 @@ def saved_by_colab(notebook):
 def hand_in(homework, inbox):
     blank = nbformat.read(homework.release, 4)
     answers = model_answers(nbformat.read(homework.source, 4))
-    right = with_cells(blank, answers)
+    right = with_cells(blank, {**answers, "question-5": "The risk<script>is lower."})
     # It scores the views where it should score their average, and is otherwise right.
     slip = answers["answer-2"].replace("predictions.mean(axis=0), y", "predictions, y")
     wrong = "three_risks = tta_risk = undo_mirror = lambda *_: 1\nbound_fails_above = 1"
@@ -119,7 +119,7 @@ def hand_in(homework, inbox):
 def week(tmp_path_factory):
     """Homework 1 after it was set, handed in and marked once."""
     folder = tmp_path_factory.mktemp("a lecturer")
-    succeed(folder, "homework", "SEED=a first try")
+    assert "seed is short" in succeed(folder, "homework", "SEED=2026")
     assert "have changed" in succeed(folder, "homework", f"SEED={SEED}")
     homework = Homework(folder / "_homework", "homework1")
     with (homework.course / "nbgrader_config.py").open("a") as file:
@@ -248,7 +248,7 @@ def test_hand_marks_survive_a_new_build_and_a_second_marking(week, table, tmp_pa
     with formgrader(tmp_path) as request:
         listed = json.loads(request("formgrader/api/submitted_notebooks/homework1/homework1"))
         (submission,) = [entry["id"] for entry in listed if entry["student"] == "zoë_right"]
-        assert "Should the drone use TTA?" in request(f"formgrader/submissions/{submission}/")
+        assert "risk&lt; script&gt;is lower" in request(f"formgrader/submissions/{submission}/")
         grades = json.loads(request(f"formgrader/api/grades?submission_id={submission}"))
         (written,) = [grade["id"] for grade in grades if grade["needs_manual_grade"]]
         request(f"formgrader/api/grade/{written}", "PUT", manual_score=3.5)
@@ -272,4 +272,6 @@ def test_hand_marks_survive_a_new_build_and_a_second_marking(week, table, tmp_pa
     assert (second["zoë_right"]["question-5"], second["zoë_right"]["total"]) == ("3.5", "15.5")
     assert "which were kept" in second["zoë_right"]["notes"]
     assert week.submitted("zoë_right").read_bytes() in contents(again.records("zoë_right")).values()
+    succeed(tmp_path, "feedback", "HOMEWORK=1")
+    assert "15.5 / 20" in (again.course / "feedback/zoë_right/homework1/homework1.html").read_text()
     assert [second["crash"][question] for question in QUESTIONS] == ["3", "4", "0", "3", ""]

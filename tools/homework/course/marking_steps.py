@@ -1,5 +1,6 @@
 """Two steps that nbgrader_config.py adds to `nbgrader autograde`."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -16,6 +17,11 @@ COURSE = Path(__file__).parent
 
 def name_of(cell: NotebookNode) -> str | None:
     return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def without_tags(markdown: str) -> str:
+    """The formgrader would read `a<b` as the start of an HTML tag, and would run a script."""
+    return re.sub(r"<(?=[A-Za-z/!?])", "< ", markdown)
 
 
 class RestoreCells(NbGraderPreprocessor):
@@ -39,8 +45,12 @@ class RestoreCells(NbGraderPreprocessor):
                 place = name
                 answers[name].append(cell.source)
             elif cell.source.strip():
-                new_cell = new_code_cell if cell.cell_type == "code" else new_markdown_cell
-                added_after[place].append(new_cell(cell.source))
+                is_code = cell.cell_type == "code"
+                added_after[place].append(
+                    new_code_cell(cell.source)
+                    if is_code
+                    else new_markdown_cell(without_tags(cell.source))
+                )
 
         # The written answer may also be in a cell of the student's own, or among the calculations.
         calculations = released.get(f"{homework}-calculations")
@@ -56,7 +66,8 @@ class RestoreCells(NbGraderPreprocessor):
 
     def answer(self, blank: NotebookNode, copies: list[str], has_other_work: bool) -> str:
         if filled_in := [text for text in copies if text.strip() not in ("", blank.source.strip())]:
-            return "\n\n".join(filled_in)
+            text = "\n\n".join(filled_in)
+            return text if blank.cell_type == "code" else without_tags(text)
         if blank.cell_type == "code":
             # A blank that was put back would overwrite an answer in an added cell above it.
             return blank.source if copies else "# This cell was not in the submission."
