@@ -7,7 +7,7 @@ IN_PARALLEL := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest \
 	--numprocesses logical --maxprocesses 4 --dist loadfile
 
 .PHONY: lab address test lint lessons slides print site bench data hub-memory
-.PHONY: test-slow test-browser test-wheel test-newest test-lowest test-binder test-colab test-lab test-released test-workflow
+.PHONY: test-slow test-browser test-print test-wheel test-newest test-lowest test-binder test-colab test-lab test-released test-workflow
 .PHONY: homework marks formgrader feedback test-homework
 
 lab: .venv/course
@@ -27,6 +27,9 @@ site: .venv/site
 
 test-browser: .venv/tools .venv/colab site
 	$(IN_PARALLEL) tests/browser
+
+test-print: .venv/print
+	$(BIN)/pytest tests/printing
 
 test-wheel: .venv/tools
 	$(BIN)/pytest tests/wheel

@@ -1,5 +1,6 @@
 """The positions of an explorer that its lesson discusses, which its cell lists as `stops`."""
 
+from collections.abc import Container
 from typing import NamedTuple
 
 from nbformat import NotebookNode
@@ -15,42 +16,46 @@ Move = str | Position  # the label of a preset, or some values of the controls
 class Stop(NamedTuple):
     explorer: Explorer
     position: Position
-    name: str  # the presets that lead here, and what differs from the start
+    name: str  # such as "Orthogonal: views m = 8, correlation ρ = 0"
 
 
-def in_words(explorer: Explorer, values: Position) -> str:
-    """Such as "views m = 8, correlation ρ = 0.5"."""
+def _in_words(explorer: Explorer, position: Position, by_hand: Container[str] = ()) -> str:
+    """The picture shows the dragged points, so only one that was moved by hand is named."""
+    dragged = {name for handle in explorer.handles for name in (handle.first, handle.second)}
     words = []
     for name, control in explorer.controls.items():
-        if name in values and control.kind == "toggle":
-            words.append(f"{'with' if values[name] else 'without'} {control.label}")
-        elif name in values:
-            words.append(f"{control.label} = {control.text(values[name])}")
+        if control.kind == "toggle":
+            if position[name] != control.default:
+                words.append(f"{'with' if position[name] else 'without'} {control.label}")
+        elif name not in dragged or name in by_hand:
+            words.append(f"{control.label} = {control.text(position[name])}")
     return ", ".join(words)
 
 
-def stop_after(moves: list[Move], explorer: Explorer, start: Position) -> Stop:
-    position = dict(start)
+def _start(explorer: Explorer, position: Position) -> Stop:
+    presets = [label for label, it in explorer.presets.items() if it.items() <= position.items()]
+    opening = f"At the start ({', '.join(presets)})" if presets else "At the start"
+    return Stop(explorer, position, _joined(opening, _in_words(explorer, position)))
+
+
+def _stop_after(moves: list[Move], explorer: Explorer, start: Position) -> Stop:
+    position, presets, by_hand = dict(start), [], set()
     for move in moves:
-        if isinstance(move, str) and move not in explorer.presets:
+        if not isinstance(move, str):
+            position |= explorer.changes(**move)
+            by_hand |= set(move)
+        elif move in explorer.presets:
+            position |= explorer.changes(**explorer.presets[move])
+            presets.append(move)
+        else:
             known = ", ".join(map(repr, explorer.presets))
             raise ValueError(f"{move!r} is not a preset; expected one of {known}.")
-        position |= explorer.changes(**(explorer.presets[move] if isinstance(move, str) else move))
-    by_hand = {name for move in moves if not isinstance(move, str) for name in move}
-    named = (set(position) - _coordinates(explorer)) | by_hand
-    changed = {name: position[name] for name in named if position[name] != start[name]}
-    presets = ", then ".join(move for move in moves if isinstance(move, str))
-    return Stop(explorer, position, ": ".join(filter(None, [presets, in_words(explorer, changed)])))
+    name = _joined(", then ".join(presets), _in_words(explorer, position, by_hand))
+    return Stop(explorer, position, name)
 
 
-def _start(explorer: Explorer, position: Position) -> Stop:
-    values = {name: position[name] for name in set(position) - _coordinates(explorer)}
-    return Stop(explorer, position, f"At the start: {in_words(explorer, values)}".rstrip(": "))
-
-
-def _coordinates(explorer: Explorer) -> set[str]:
-    """The controls of the dragged points, which the picture shows better than a caption does."""
-    return {name for handle in explorer.handles for name in (handle.first, handle.second)}
+def _joined(opening: str, values: str) -> str:
+    return ": ".join(part for part in (opening, values) if part)
 
 
 def stops_of(cell: NotebookNode) -> list[Stop]:
@@ -69,7 +74,7 @@ def stops_of(cell: NotebookNode) -> list[Stop]:
             f'The stops of {explorer.name} are {listed!r}; expected lists, as in [[{{"m": 4}}]].'
         )
     try:
-        stops = [stop_after(moves, explorer, start) for moves in listed]
+        stops = [_stop_after(moves, explorer, start) for moves in listed]
     except (TypeError, ValueError) as error:
         raise ValueError(f"A stop of {explorer.name} cannot be reached: {error}") from None
     return [_start(explorer, start), *stops]

@@ -17,10 +17,6 @@ def explorer_cells(lesson):
     return [cell for cell in lesson.cells if decks.shows_explorer(cell)]
 
 
-def pressed_in(cell):
-    return {move for moves in cell.metadata.stops for move in moves if isinstance(move, str)}
-
-
 def in_italics(text):
     return set(re.findall(r"(?<!\*)\*([^*\n]+)\*(?!\*)", text))
 
@@ -40,9 +36,10 @@ def test_each_preset_that_the_lesson_or_the_guide_names_is_a_stop(number):
     texts += [cell.metadata.get("say", "") for cell in lesson.cells]
     rows = lectures.rows_with("Move", guide)
     texts += [row["Move"] for row in rows if row["Explorer"].startswith(number)]
-    cells = explorer_cells(lesson)
-    presets = {label for cell in cells for label in stops_of(cell)[0].explorer.presets}
-    assert presets & in_italics("\n".join(texts)) <= set().union(*map(pressed_in, cells))
+    stops = [stop for cell in explorer_cells(lesson) for stop in stops_of(cell)]
+    presets = {label for stop in stops for label in stop.explorer.presets}
+    for label in presets & in_italics("\n".join(texts)):
+        assert any(label in stop.name for stop in stops), label
 
 
 @pytest.mark.parametrize("number", LESSONS)
@@ -61,7 +58,7 @@ def test_moves_add_up_within_a_stop_but_not_between_stops():
     assert [(stop.position, stop.name) for stop in stops] == [
         ({"m": 8, "rho": 0.5}, "At the start: views m = 8, correlation ρ = 0.5"),
         ({"m": 2, "rho": 0}, "Orthogonal: views m = 2, correlation ρ = 0"),
-        ({"m": 32, "rho": 0.5}, "views m = 32"),
+        ({"m": 32, "rho": 0.5}, "views m = 32, correlation ρ = 0.5"),
     ]
 
 

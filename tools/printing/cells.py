@@ -20,17 +20,30 @@ from tools.printing.vectors import PNG, SVG
 from tta_lib.course import files
 
 
+class _Renderer(IPythonRenderer):
+    """Marks each formula, so that other dollar signs stay text and a broken formula is found."""
+
+    def inline_math(self, body: str) -> str:
+        return rf'<span class="math">\({html.escape(body)}\)</span>'
+
+    def block_math(self, body: str) -> str:
+        return rf'<span class="math">\[{html.escape(body)}\]</span>'
+
+    def latex_environment(self, name: str, body: str) -> str:
+        return self.block_math(rf"\begin{{{name}}}{body}\end{{{name}}}")
+
+
 def markdown(
     text: str, folder: Path, attachments: dict | None = None, folds: bool = True
 ) -> Markup:
     """Each fold becomes a box, or is left out if `folds` is false."""
     # Its option embed_images would close each fold straight after the fold's title.
-    renderer = IPythonRenderer(escape=False, exclude_anchor_links=True, attachments=attachments)
+    renderer = _Renderer(escape=False, exclude_anchor_links=True, attachments=attachments)
     return _for_paper(MarkdownWithMath(renderer=renderer).render(text), folder, folds)
 
 
 def _for_paper(markup: str, folder: Path, folds: bool = True) -> Markup:
-    page = BeautifulSoup(markup, "html.parser")
+    page = BeautifulSoup(f"<body>{markup}", "html5lib").body  # it ends a fold where a browser does
     for image in page.select("img[src]"):
         image["src"] = urljoin(f"{folder.absolute().as_uri()}/", str(image["src"]))
     for fold in page.select("details"):
@@ -46,7 +59,7 @@ def _for_paper(markup: str, folder: Path, folds: bool = True) -> Markup:
             link["href"] = f"#part-{part[1] or part[2]}"
         elif not re.match("https?:", address):
             link.unwrap()
-    return Markup(page)
+    return Markup(page.decode_contents())
 
 
 def outputs(cell: NotebookNode) -> list[NotebookNode]:
@@ -90,7 +103,7 @@ def output(shown: NotebookNode) -> Markup:
     if "text/html" in data:
         return _for_paper(data["text/html"], files.lessons_directory())
     if "text/latex" in data:
-        return Markup("<p>{}</p>").format(data["text/latex"])
+        return markdown(data["text/latex"], files.lessons_directory())
     text = shown.get("text") or data.get("text/plain")
     if not text or shown.get("name") == "stderr":
         return Markup()
@@ -105,5 +118,5 @@ def _figure(picture: NotebookNode) -> Markup:
         drawing = f'<img src="data:image/png;base64,{picture.data[PNG]}" alt="{description}">'
     kind = "stop" if "stop" in origin(picture) else ""
     caption = picture.metadata.get("caption", "")
-    figure = Markup('<figure class="{} mathjax_ignore">{}<figcaption>{}</figcaption></figure>')
+    figure = Markup('<figure class="{}">{}<figcaption>{}</figcaption></figure>')
     return figure.format(kind, Markup(drawing), caption)

@@ -1,7 +1,7 @@
 window.MathJax = {
-  tex: { inlineMath: [["$", "$"]], packages: { "[-]": ["noundefined"] } },
+  tex: { packages: { "[-]": ["noundefined"] } },
   chtml: { matchFontHeight: false, scale: 0.98 },
-  options: { enableMenu: false, enableAssistiveMml: false, ignoreHtmlClass: "mathjax_ignore|tex2jax_ignore" },
+  options: { enableMenu: false, enableAssistiveMml: false },
   startup: { typeset: false },
 };
 
@@ -74,11 +74,11 @@ async function layOut() {
     if (!document.getElementById(link.hash.slice(1))) link.removeAttribute("href");
   }
   await MathJax.startup.promise;
-  await MathJax.typesetPromise();
+  await MathJax.typesetPromise(all(".math"));
   document.body.getBoundingClientRect(); // fonts start to load only when a layout needs them
   await document.fonts.ready;
   return [
-    ...all("mjx-merror").map((error) => `${placeOf(error)}: a formula is wrong (${error.dataset.mjxError})`),
+    ...all("mjx-merror, .math:not(:has(mjx-container))").map((it) => `${placeOf(it)}: a formula is wrong (${it.dataset.mjxError ?? it.textContent})`),
     ...all("img").filter((image) => !image.naturalWidth).map((image) => `${placeOf(image)}: a picture is missing`),
     ...shrink('mjx-container[display="true"] > mjx-math, table', shareOfWidth, "a formula or a table is too wide"),
     ...shrink(".slide .content", shareOfHeight, "it is too full"),
