@@ -133,5 +133,5 @@ test-homework: .venv/course .venv/homework
 # nbgrader gets an environment of its own, because it adds extensions to JupyterLab.
 .venv/homework: tools/homework/requirements.txt
 	$(PYTHON) -m venv .venv/homework-env
-	$(HOMEWORK_BIN)/python -m pip install --quiet --no-compile -r tools/homework/requirements.txt
+	$(HOMEWORK_BIN)/python -m pip install --quiet -r tools/homework/requirements.txt
 	touch $@
