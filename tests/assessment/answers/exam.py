@@ -34,15 +34,21 @@ def problem_2(problem):
     any_size = sum_of_entries / (2 * k) ** 2
 
     before, ambiguity = problem.given(r"R_{\mathrm{TTA}} = # and \bar A = #.")
-    bias = problem.given("has the mean #.")
+    bias, original = problem.given("has the mean #."), problem.given("R(f) = #,")
     shared = bias + np.sqrt(before - bias**2) * np.array([1, -1])
-    errors = shared + np.sqrt(ambiguity) * np.array([[1], [-1]])
-    assert np.allclose([routes.three_risks(errors)[2], tta.ambiguity(errors)], [before, ambiguity])
-    _, single_after, uniform_after = routes.three_risks(errors - bias)
+
+    def two_views(angle):
+        own = np.sqrt(2 * ambiguity) * np.array([np.cos(angle), np.sin(angle)])
+        return np.array([shared + own, shared - own])
+
+    errors = two_views(routes.root(lambda a: np.mean(two_views(a)[0] ** 2) - original, 0, np.pi))
+    no_tta, single_before, uniform_before = routes.three_risks(errors)
+    assert np.allclose([uniform_before, tta.ambiguity(errors)], [before, ambiguity])
+    _, _, uniform_after = routes.three_risks(errors - bias)
     return {
         "a": [uniform, rho, single - uniform],
         "b": [any_size, sp.limit(any_size, k, sp.oo), rho * single],
-        "d": [tta.ambiguity(errors - bias), uniform_after, single_after],
+        "d": [single_before - no_tta, tta.ambiguity(errors - bias), uniform_after],
     }
 
 
@@ -75,11 +81,12 @@ def problem_4(problem):
     single_view = np.mean([routes.brier(view, 0) for view in views])
 
     logits = special.logit(problem.given("first class the probabilities # and #."))
-    rho, wanted = problem.given(r"\rho = #"), problem.given("T = #")
-    temperatures = {
-        m: routes.calibrated_logit(np.ones(1), 1, 0) / routes.calibrated_logit(np.ones(m), 1, rho)
-        for m in range(1, 30)
-    }
+    rho = problem.given(r"\rho = #")
+    old, needed = (
+        routes.calibrated_logit(np.ones(1), 1, 0) / routes.calibrated_logit(np.ones(m), 1, rho)
+        for m in (problem.given("logits of # views"), problem.given("only # views"))
+    )
+    assert old < needed
 
     # A classifier of two classes with one confidence and one accuracy has the given numbers.
     squared_length, brier_risk = problem.given("= # and the Brier risk #.")
@@ -94,12 +101,10 @@ def problem_4(problem):
     assert largest_gain < problem.given("by # percentage points")
     return {
         "a": [of_average, single_view - of_average],
-        "b": [
-            special.expit(logits.mean()),
-            *(m for m in temperatures if np.isclose(temperatures[m], wanted)),
-        ],
-        "c": [p @ [accuracy, 1 - accuracy] - p @ p],
-        "d": [largest_gain],
+        "b": [special.expit(logits.mean())],
+        "c": [old, needed],
+        "d": [p @ [accuracy, 1 - accuracy] - p @ p],
+        "e": [largest_gain],
     }
 
 
