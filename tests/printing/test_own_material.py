@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 from tools.lectures import Lecture, Part
 from tools.printing import documents, figures
-from tools.printing.build import remarks_on
+from tools.printing.build import about_added_cells, about_skipping
 from tools.printing.lessons import as_stored, run_for_print
 from tools.printing.printer import print_document
 from tta_lib.course import files
@@ -102,7 +102,7 @@ def test_an_answered_exercise_is_blank_again_and_an_added_cell_is_named(tmp_path
     nbformat.write(notebook, path)
     lesson = as_stored(path)
     assert "my_answer" not in next(documents.notes([lesson], "notes")).html
-    (remark,) = remarks_on(path, lesson)
+    (remark,) = about_added_cells(path)
     assert "The exam asks about the floor." in remark
 
 
@@ -123,7 +123,7 @@ def test_a_skipped_lesson_keeps_its_stored_pictures_and_says_why(tmp_path, monke
     path = saved(tmp_path, cell)
     lesson = run_for_print(path)
     assert lesson.notebook.cells[1].outputs[0].text == "stored"
-    assert remarks_on(path, lesson)[-1].endswith("which are PNG. No torch.")
+    assert about_skipping(lesson)[0].endswith("PNG pictures are used. It says: No torch.")
 
 
 def test_only_sheets_and_the_project_go_to_the_students(tmp_path):
@@ -152,6 +152,14 @@ def test_a_fold_is_left_out_of_the_students_paper_however_it_is_typed(fold, tmp_
     questions, solutions = documents.papers(tmp_path)
     assert "<h1>Exam</h1>" in questions.html and "What is it?" in questions.html
     assert "secret" in solutions.html and "secret" not in questions.html
+
+
+def test_a_mistyped_fold_stops_the_printing(tmp_path):
+    (tmp_path / "exam.md").write_text(
+        "<detials><summary>Solution</summary>\n\nIt is 4.\n\n</details>"
+    )
+    with pytest.raises(ValueError, match=r"exam\.md has a <summary> that is not inside <details>"):
+        list(documents.papers(tmp_path))
 
 
 def test_a_name_spells_out_greek_letters_and_signs():

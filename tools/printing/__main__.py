@@ -15,6 +15,8 @@ def main(numbers: str) -> None:
         problems = build(paths, ROOT / "_print")
     except (LessonError, OSError, ValueError) as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Some of the files in _print/ may be from an earlier run.")
     minutes = (time.perf_counter() - start) / 60
     print(f"Wrote _print/ in {minutes:.1f} minutes. What you can give out is in _print/students/.")
     if problems:

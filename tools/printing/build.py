@@ -14,7 +14,7 @@ from tools.printing.printer import print_document
 from tta_lib.course import editions, files
 
 ROOT = Path(__file__).resolve().parents[2]
-PROCESSES = 2  # each needs about 1 GB for the lecture notes
+PROCESSES = 2
 
 
 def say(line: str) -> None:
@@ -26,6 +26,13 @@ def write(path: Path, data: bytes) -> None:
     files.write_whole(path, data)
 
 
+def write_figures(lessons: list[Lesson], folder: Path) -> None:
+    for lesson in lessons:
+        for path, data in figures.files_of(lesson):
+            write(folder / path, data)
+    write(folder / "credits.md", (files.lessons_directory() / "credits.md").read_bytes())
+
+
 def documents_of(lessons: list[Lesson], plans: list[lectures.Lecture]) -> list[Document]:
     """The long ones come first, so that the processes finish together."""
     by_name = {lesson.name: lesson for lesson in lessons}
@@ -33,7 +40,6 @@ def documents_of(lessons: list[Lesson], plans: list[lectures.Lecture]) -> list[D
     wanted = [*documents.notes(lessons, "_".join(["lecture_notes", *some]))]
     for lesson in lessons:
         wanted += documents.deck(lesson)
-    wanted += documents.papers(ROOT / "assessment")
     for lecture in plans:
         if all(part.lesson.stem in by_name for part in lecture.parts if part.lesson):
             wanted.append(documents.script(lecture, by_name))
@@ -52,34 +58,33 @@ def print_all(wanted: list[Document], folder: Path) -> list[str]:
     return problems
 
 
-def remarks_on(path: Path, lesson: Lesson) -> list[str]:
+def about_added_cells(path: Path) -> list[str]:
     added = editions.added_cells(json.loads(editions.handout(path)))
-    remarks = [f"{path.name} has a cell that you added, which is printed: {it!r}" for it in added]
-    if lesson.why_not_run:
-        remarks.append(
-            f"{path.name} could not run here, so its stored pictures are used, which are PNG. "
-            f"{lesson.why_not_run}"
-        )
-    return remarks
+    return [f"{path.name} has a cell that you added, which is printed: {it!r}" for it in added]
+
+
+def about_skipping(lesson: Lesson) -> list[str]:
+    remark = f"Lesson {lesson.number} could not run, so its stored PNG pictures are used. It says:"
+    return [f"{remark} {lesson.why_not_run}"] if lesson.why_not_run else []
 
 
 def build(paths: list[Path], folder: Path) -> list[str]:
     """Write everything into `folder`, and return the problems on the pages."""
-    find_chromium()  # what can be wrong is found before the long part
+    # These steps can fail, so they come before the long part.
+    find_chromium()
     plans = lectures.all_lectures(lectures.GUIDE.read_text("utf-8"))
-    lessons, remarks = [], []
+    papers = list(documents.papers(ROOT / "assessment"))
+    remarks = [remark for path in paths for remark in about_added_cells(path)]
+
     with ProcessPoolExecutor(PROCESSES, get_context("spawn")) as pool:
         say("Running the lessons, and drawing their figures")
-        for path, lesson in zip(paths, pool.map(run_for_print, paths), strict=True):
+        lessons = []
+        for lesson in pool.map(run_for_print, paths):
             lessons.append(lesson)
-            remarks += remarks_on(path, lesson)
-            say(f"  {len(lessons)} of {len(paths)}: {path.name}")
-        wanted = documents_of(lessons, plans)
-        for lesson in lessons:
-            for path, data in figures.files_of(lesson):
-                write(folder / "figures" / path, data)
-        credits = files.lessons_directory() / "credits.md"
-        write(folder / "figures" / credits.name, credits.read_bytes())
+            remarks += about_skipping(lesson)
+            say(f"  {len(lessons)} of {len(paths)}: {lesson.name}")
+        write_figures(lessons, folder / "figures")
+        wanted = documents_of(lessons, plans) + papers
         say(f"Printing {len(wanted)} documents")
         shares = [pool.submit(print_all, wanted[i::PROCESSES], folder) for i in range(PROCESSES)]
         problems = [problem for share in shares for problem in share.result()]

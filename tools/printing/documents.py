@@ -139,5 +139,11 @@ def papers(assessment: Path) -> Iterator[Document]:
     for source in public + others:
         if source.is_file() and source.name != "README.md":
             folder = STUDENTS if source in public else LECTURER
-            yield page(source, folder / f"{source.stem}.pdf", folds=False)
+            questions = page(source, folder / f"{source.stem}.pdf", folds=False)
+            if "fold-title" in questions.html:
+                raise ValueError(
+                    f"{source} has a <summary> that is not inside <details>, so students would "
+                    "see the solution below it. Check how that fold begins."
+                )
+            yield questions
             yield page(source, LECTURER / f"{source.stem}_with_solutions.pdf")
