@@ -81,3 +81,10 @@ def test_a_mark_that_names_a_class_is_a_label(saved, column, label):
 def test_a_missing_label_hides_no_other_fault(saved, content, message):
     with pytest.raises(ValueError, match=message):
         tta.load_predictions(saved(content))
+
+
+def test_labels_of_minus_one_and_one_are_not_only_taken_for_missing_ones(saved):
+    rows = "1,identity,-1,0.8,0.2\n1,flip,-1,0.7,0.3\n2,identity,1,0.1,0.9\n2,flip,1,0.2,0.8\n"
+    loaded = tta.load_predictions(saved(f"id,view,y,p_neg,p_pos\n{rows}"), kind="probabilities")
+    with pytest.raises(ValueError, match="If it is a class, number the classes from 0"):
+        tta.diagnose(**loaded._asdict())

@@ -204,9 +204,12 @@ def _check_targets(y: NDArray[Any], labelled: Mask | None, kind: str, classes: i
             allowed |= ~labelled[block]
         if not allowed.all():
             row, *rest = np.argwhere(~allowed)[0].tolist()
+            value = part[row, *rest]
+            may_be_a_class = kind != "regression" and np.isfinite(value)
+            renumber = " If it is a class, number the classes from 0." if may_be_a_class else ""
             raise ValueError(
-                f"y{[block.start + row, *rest]} is {part[row, *rest]}; expected {expected}. If "
-                f"that value marks an entry with no label, set ignore to {part[row, *rest]}."
+                f"y{[block.start + row, *rest]} is {value}; expected {expected}.{renumber} If "
+                f"that value marks an entry with no label, set ignore to {value}."
             )
 
 
