@@ -20,8 +20,9 @@ class Stop(NamedTuple):
 
 
 def _in_words(explorer: Explorer, position: Position, by_hand: Container[str] = ()) -> str:
-    """The picture shows the dragged points, so only one that was moved by hand is named."""
-    dragged = {name for handle in explorer.handles for name in (handle.first, handle.second)}
+    """The coordinates of several dragged points would be a long list, so few of them are named."""
+    handles = explorer.handles if len(explorer.handles) > 1 else []
+    dragged = {name for handle in handles for name in (handle.first, handle.second)}
     words = []
     for name, control in explorer.controls.items():
         if control.kind == "toggle":

@@ -117,6 +117,6 @@ def _figure(picture: NotebookNode) -> Markup:
     else:
         drawing = f'<img src="data:image/png;base64,{picture.data[PNG]}" alt="{description}">'
     kind = "stop" if "stop" in origin(picture) else ""
-    caption = picture.metadata.get("caption", "")
+    caption = picture.metadata.get("caption", "").replace(" = ", "\N{NBSP}=\N{NBSP}")
     figure = Markup('<figure class="{}">{}<figcaption>{}</figcaption></figure>')
     return figure.format(kind, Markup(drawing), caption)

@@ -8,6 +8,9 @@ window.MathJax = {
 // Below this share of its size, a slide or a formula is too hard to read.
 const SMALLEST = 0.6;
 
+// A box below this height, in pixels, is not split between two pages.
+const SHORT = 230;
+
 const all = (selector) => [...document.querySelectorAll(selector)];
 const opening = (element) => JSON.stringify(element.textContent.trim().slice(0, 50));
 
@@ -56,6 +59,23 @@ function numberContents(pages) {
   for (const entry of all("#contents > a")) entry.lastChild.textContent = pages[entry.hash.slice(1)];
 }
 
+/** So that no line begins with the full stop or the comma that follows a formula. */
+function attachPunctuation() {
+  for (const formula of all(".math")) {
+    const after = formula.nextSibling;
+    const marks = after?.nodeType === Node.TEXT_NODE && after.data.match(/^[.,;:?!)]+/);
+    if (marks) {
+      after.splitText(marks[0].length);
+      formula.append(after);
+    }
+  }
+}
+
+function keepShortBoxesWhole() {
+  const short = all(".fold, .highlight, ol, ul").filter((box) => box.offsetHeight < SHORT);
+  for (const box of short) box.classList.add("short");
+}
+
 /** Gives each part pages of its own, with its title at the top. */
 function nameParts() {
   const rules = document.head.appendChild(document.createElement("style")).sheet;
@@ -73,10 +93,12 @@ async function layOut() {
   for (const link of all('a[href^="#"]')) {
     if (!document.getElementById(link.hash.slice(1))) link.removeAttribute("href");
   }
+  attachPunctuation();
   await MathJax.startup.promise;
   await MathJax.typesetPromise(all(".math"));
   document.body.getBoundingClientRect(); // fonts start to load only when a layout needs them
   await document.fonts.ready;
+  keepShortBoxesWhole();
   return [
     ...all("mjx-merror, .math:not(:has(mjx-container))").map((it) => `${placeOf(it)}: a formula is wrong (${it.dataset.mjxError ?? it.textContent})`),
     ...all("img").filter((image) => !image.naturalWidth).map((image) => `${placeOf(image)}: a picture is missing`),
