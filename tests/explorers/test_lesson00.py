@@ -9,6 +9,7 @@ from tta_lib.course.running import run_lesson
 from tta_lib.course.saving import WIDGET_VIEW, drop_widgets
 from tta_lib.experiments import denoising
 from tta_lib.explorers import lesson00
+from tta_lib.widgets import marks
 
 
 def test_two_views_of_the_cat_as_drawn(drawn):
@@ -25,6 +26,15 @@ def test_two_views_of_the_cat_as_drawn(drawn):
 
 def test_no_preset_changes_the_photograph():
     assert all("photograph" not in preset for preset in lesson00.more_views.presets.values())
+
+
+def test_the_comparison_does_not_give_away_the_mse_that_students_predict(monkeypatch):
+    figures = []
+    monkeypatch.setattr(marks, "legend", figures.append)
+    clean = denoising.load_photograph("camera")
+    lesson00.compare(clean, {"no TTA": clean + 2, "uniform TTA": clean + 1})
+    titles = [axes.get_title() for axes in figures[0].axes if axes.get_title()]
+    assert titles == ["no TTA", "uniform TTA"]
 
 
 @pytest.mark.slow

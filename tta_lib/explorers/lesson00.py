@@ -44,7 +44,10 @@ def two_paths(noisy: Array, denoiser: Denoiser) -> None:
 
 
 def compare(clean: Array, images: dict[str, Array]) -> None:
-    """Each image with its mean squared error, above a close-up of its error."""
+    """Each image above a close-up of its error.
+
+    The titles give no MSE, because the students' slides must not answer the lesson's question.
+    """
     with picture(
         "The same model makes a smaller error when its eight views are averaged",
         "Top: the noisy photograph, denoised once, and denoised with TTA. Bottom: the error in "
@@ -53,7 +56,7 @@ def compare(clean: Array, images: dict[str, Array]) -> None:
     ) as figure:
         panels, (row, column, size) = figure.subplots(2, len(images)), (6, 186, 64)
         for (top, bottom), (name, image) in zip(panels.T, images.items(), strict=True):
-            show_grey(top, image, f"{name}: MSE {np.mean((image - clean) ** 2):.0f}")
+            show_grey(top, image, name)
             top.add_patch(Rectangle((column, row), size, size, fill=False, ec="black", lw=1.5))
             error = (image - clean)[row : row + size, column : column + size]
             shown = show_image(bottom, error, vmin=-25, vmax=25)

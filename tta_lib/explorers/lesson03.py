@@ -176,7 +176,7 @@ def real_floor(gamma: Array, names: Sequence[str], risks: Sequence[Sequence[floa
     ) as figure:
         left, right = figure.subplots(1, 2)
         figure.colorbar(left.imshow(gamma, vmin=0, cmap="Purples"), label="Γ (grey levels²)")
-        left.set_yticks(range(m), [f"{name}  {i}" for i, name in enumerate(names, 1)])
+        left.set_yticks(range(m), [f"{name} ({i})" for i, name in enumerate(names, 1)])
         left.set_xticks(range(m), map(str, range(1, m + 1)))
         left.set_xlabel("view")
         counts, blue = np.linspace(1, m, 60), theme.UNIFORM.color
