@@ -25,6 +25,24 @@ def drawn():
 
 
 @pytest.fixture
+def clear_notes():
+    """The texts inside the panels at a position, without those that a line runs through."""
+
+    def is_clear(text):
+        box = text.get_window_extent()
+        paths = [line.get_transform().transform_path(line.get_path()) for line in text.axes.lines]
+        return not any(path.intersects_bbox(box, filled=False) for path in paths)
+
+    def draw(explorer, **changes):
+        canvas = explorer.canvas()
+        canvas.move(explorer.compute(**explorer.position(**changes)))
+        texts = [text for axes in canvas.figure.axes for text in axes.texts]
+        return [text.get_text() for text in texts if is_clear(text)]
+
+    return draw
+
+
+@pytest.fixture
 def assert_simulated():
     def check(simulation, expected):
         mean, margin = simulation

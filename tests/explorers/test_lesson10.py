@@ -40,12 +40,14 @@ def test_broken_views_get_no_verdict_unless_they_are_trusted(fashion, rng):
         explorer = lesson10.tick_views(shuffled, fashion["y"], kind="logits", trust=trust)
         canvas = explorer.canvas()
         readout = canvas.move(explorer.compute(**explorer.position()))
-        intervals = [axes.lines[1].get_xdata() for axes in canvas.figure.axes[1:]]
-        return readout, sum(map(len, intervals))
+        drawn = [axes for axes in canvas.figure.axes[1:] if len(axes.lines[1].get_xdata())]
+        return readout, [axes.texts[0].get_text().split(":")[0] for axes in drawn]
 
     shuffled = [rng.permutation(view) for view in fashion["predictions"][:3]]
-    assert shown(False) == ("These predictions look broken, so there is no verdict.", 0)
-    assert "no verdict" not in shown(True)[0] and shown(True)[1] == 6
+    assert shown(False) == ("These predictions look broken, so there is no verdict.", [])
+    readout, measures = shown(True)
+    assert "no verdict" not in readout
+    assert measures == ["accuracy", "raw Brier risk"]  # no temperature calibrates pure guessing
 
 
 def test_the_intervals_as_drawn_are_those_of_the_report(fashion):
@@ -56,6 +58,28 @@ def test_the_intervals_as_drawn_are_those_of_the_report(fashion):
     expected = [points, found.calibrated["gain_interval"], found.gain_interval]
     for axes, interval in zip(canvas.figure.axes[1:], expected, strict=True):
         assert axes.lines[1].get_xdata() == approx(interval)
+
+
+def test_an_arrowhead_marks_each_end_of_an_interval_that_leaves_its_axis():
+    canvas, only_partly_outside = lesson10.ticks.canvas(), 0
+    for ticked in product([False, True], repeat=6):
+        shown = lesson10.ticks.compute(**dict(zip(lesson10.ticks.controls, ticked, strict=True)))
+        canvas.move(shown)
+        gains = [*shown.gains.values()] or [None] * 3
+        for axes, gain, scale in zip(canvas.figure.axes[1:], gains, [100, 1, 1], strict=True):
+            left, right = axes.get_xlim()
+            expected = {}
+            if gain and scale * gain.low < left:
+                expected["<"] = left
+            if gain and scale * gain.high > right:
+                expected[">"] = right
+            if gain and left <= scale * gain.mean <= right:
+                only_partly_outside += bool(expected)
+                expected["o"] = scale * gain.mean
+            points = [line for line in axes.lines if line.get_visible()]
+            points = [line for line in points if len(line.get_xdata()) == 1]
+            assert {line.get_marker(): line.get_xdata()[0] for line in points} == approx(expected)
+    assert only_partly_outside
 
 
 def assert_captions_fit(explorer):

@@ -59,3 +59,13 @@ def test_the_gain_after_a_temperature_is_that_of_the_fair_comparison(drawn, numb
     np.testing.assert_allclose(lines["_tempered"][-1], [m, np.mean(before - after)], atol=1e-5)
     margin = numbers(lesson11.noise, noise=noise, m=m).tempered_margin[-1]
     assert margin == pytest.approx(1.96 * sem(before - after), abs=1e-5)
+
+
+@pytest.mark.parametrize("network", pretrained.NETWORKS)
+def test_the_picture_names_its_network(clear_notes, network):
+    assert network in clear_notes(lesson11.networks, m=8, network=network)
+
+
+@pytest.mark.parametrize("noise", pretrained.NOISES[1:])
+def test_the_picture_names_its_noise(clear_notes, noise):
+    assert f"noise {noise}" in clear_notes(lesson11.noise, m=8, noise=noise)

@@ -48,3 +48,8 @@ def test_what_the_lesson_says_of_the_sets(numbers):
 
 def test_the_explorer_is_still_found_where_it_was_released():
     assert lesson12.sets is all_explorers()["lesson12.sets"] is lesson15.sets
+
+
+@pytest.mark.parametrize("model", lesson15.MODELS)
+def test_the_picture_names_its_model_and_its_miss_rate(clear_notes, model):
+    assert clear_notes(lesson15.sets, model=model, alpha=0.2) == [f"{model}, α = 0.2"]

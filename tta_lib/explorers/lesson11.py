@@ -26,6 +26,7 @@ def answers(title: str, *photographs: tuple[str, int]) -> None:
         h, image = probabilities[pretrained.NOISES.index(noise)], pretrained.corrupt(image, noise)
         captions = [f"{classes[p.argmax()]}\n{p.max():.2f}" for p in [*h, h.mean(axis=0)]]
         rows.append(([view(image) for view in pretrained.PHOTOGRAPH_VIEWS.values()], captions))
+    noisy = any(noise for _, noise in photographs)
     said = " ".join("; ".join(captions).replace("\n", " ") + "." for _, captions in rows)
     description = f"The first choice under each of eight views, and of uniform TTA: {said}"
     with picture(title, description, height=0.8 + 1.55 * len(rows)) as figure:
@@ -33,7 +34,8 @@ def answers(title: str, *photographs: tuple[str, int]) -> None:
         grid = figure.subplots(len(rows), len(VIEWS) + 1, squeeze=False)
         for row, (images, captions) in zip(grid, rows, strict=True):
             for axes, view, caption in zip(row, images, captions, strict=False):
-                axes.imshow(view)
+                # A PDF viewer would shrink the full picture by averaging, which hides the noise.
+                axes.imshow(np.asarray(view)[::3, ::3] if noisy else view)
                 axes.set(xticks=[], yticks=[], frame_on=False)
                 axes.set_xlabel(caption, size=11)
             row[-1].set(frame_on=False, xticks=[], yticks=[], box_aspect=1)
@@ -95,6 +97,7 @@ def _adding_views(m: int, network: str = "ResNet-18", noise: int = 0) -> Numbers
         tempered_margin=tempered_margin,
         accuracy=accuracy,
         margin=margin,
+        source_note=f"noise {noise}" if noise else network,
         tempered_note=f"{tempered[-1]:+z.3f} ± {tempered_margin[-1]:.3f}".replace("-", "−"),
         accuracy_note=f"{accuracy[-1]:+z.1f} ± {margin[-1]:.1f} points".replace("-", "−"),
         readout=f"last view: {VIEWS[m - 1]};  {raw.replace('-', '−')}",
@@ -117,6 +120,7 @@ def _draw_adding_views(figure: Figure, raw: Interval, tempered: Interval, points
         middle, theme.UNIFORM, "_tempered", lambda v: (v.m, v.tempered, v.tempered_margin)
     )
     marks.error_bars(right, theme.UNIFORM, "_accuracy", lambda v: (v.m, v.accuracy, v.margin))
+    marks.note(left, 0.3, 0.06, lambda v: v.source_note, size=12)
     marks.note(middle, 0.5, 0.06, lambda v: v.tempered_note, size=12)
     marks.note(right, 0.5, 0.06, lambda v: v.accuracy_note, size=12)
 

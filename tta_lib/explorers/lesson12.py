@@ -103,6 +103,7 @@ temperature = Explorer(
         {"m": 8},
         {"m": 8, "temperature": 0.3},
         {"m": 16, "temperature": 0.25},
+        {"rho": 0, "temperature": 0.25},
         {"m": 16, "rho": 0},
         {"m": 16, "rho": 0, "temperature": 0.05},
         {"rho": 0.6},

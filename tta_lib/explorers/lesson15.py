@@ -87,6 +87,7 @@ def _sets(alpha: float, model: str) -> Numbers:
         coverage=np.sort(coverage),
         shares=shares,
         mean_size=mean_size,
+        source_note=f"{model}, α = {alpha:g}",
         readout=readout.format(*mean_size, *mean_coverage),
     )
 
@@ -103,6 +104,7 @@ def _draw_sets(figure: Figure) -> None:
         marks.area(left, look, at=lambda v, i=i, x=x: marks.bars(x, v.shares[i], 0.38))
         marks.line(right, look, name, lambda v, i=i: (range(1, SPLITS + 1), v.coverage[i]))
     marks.line(right, theme.VERMILION, "1 − α", lambda v: ([1, SPLITS], v.promised), ls=":")
+    marks.note(right, 0.65, 0.06, lambda v: v.source_note, size=12)
 
 
 sets = Explorer(

@@ -138,9 +138,16 @@ def _gain_panel(axes: Axes, key: str, label: str, reach: float) -> None:
     axes.plot([0, 0], [-1, 0.8], color=theme.NO_TTA.color, ls=theme.NO_TTA.dash)
     interval = marks.line(axes, theme.UNIFORM, lw=4, solid_capstyle="butt")
     centre = marks.points(axes, theme.UNIFORM, ms=11, clip_on=False)
+    # An arrowhead at either end of the axis says that the interval goes on beyond it.
+    cut_low = marks.points(axes, theme.UNIFORM, marker="<", ms=13, clip_on=False)
+    cut_high = marks.points(axes, theme.UNIFORM, marker=">", ms=13, clip_on=False)
     caption = marks.note(axes, 0.5, 0.74)
+    cut_low.set_data([-scale * reach], [0])
+    cut_high.set_data([scale * reach], [0])
 
     def move(gain: Gain | None) -> None:
+        cut_low.set_visible(gain is not None and gain.low < -reach)
+        cut_high.set_visible(gain is not None and gain.high > reach)
         if gain is None:
             interval.set_data([], [])
             centre.set_data([], [])
@@ -149,8 +156,7 @@ def _gain_panel(axes: Axes, key: str, label: str, reach: float) -> None:
         mean, low, high = scale * np.clip([gain.mean, gain.low, gain.high], -reach, reach)
         interval.set_data([low, high], [0, 0])
         centre.set_data([mean], [0])
-        off_the_axis = "<" if mean < 0 else ">"
-        centre.set_marker("o" if abs(gain.mean) < reach else off_the_axis)
+        centre.set_visible(abs(gain.mean) <= reach)
         points = f"{scale * gain.mean:+z.1f} percentage points"
         size = points if key == "accuracy" else number(gain.mean, "+")
         caption.set_text(f"{label}: {gain.verdict} ({size})")
