@@ -1,6 +1,7 @@
 """Whose file is it, and is anything lost?"""
 
 import shutil
+import zipfile
 from pathlib import Path
 
 import nbformat
@@ -104,6 +105,50 @@ def test_namesakes_are_two_students(homework, tmp_path):
         write(tmp_path / f"in/Same Name_{number}_assignsubmission_file/a.ipynb", "# Homework 1")
     collect(homework, tmp_path / "in")
     assert homework.students() == ["same_name_11", "same_name_12"]
+
+
+@pytest.mark.parametrize(
+    ("downloads", "owners"),
+    [
+        ([[11], [12]], {"same_name": 11, "same_name_12": 12}),
+        ([[12], [11, 12]], {"same_name": 12, "same_name_11": 11}),
+        ([[11, 12], [12]], {"same_name_11": 11, "same_name_12": 12}),
+    ],
+)
+def test_namesakes_stay_apart_when_one_of_them_is_late(homework, tmp_path, downloads, owners):
+    for day, numbers in enumerate(downloads):
+        for number in numbers:
+            path = tmp_path / f"{day}/Same Name_{number}_assignsubmission_file/a.ipynb"
+            write(path, f"# Homework 1, by {number}")
+        collect(homework, tmp_path / str(day))
+    assert homework.students() == sorted(owners)
+    for student, number in owners.items():
+        assert f"by {number}" in homework.submitted(student).read_text()
+
+
+class NameFromAMac(zipfile.ZipInfo):
+    def _encodeFilenameFlags(self):
+        return self.filename.encode(), self.flag_bits  # UTF-8, without the flag that says so
+
+
+@pytest.mark.parametrize("entry", [NameFromAMac, zipfile.ZipInfo])
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["week/Jose\u0301.ipynb", "week/李伟.ipynb", "week/Zoë.ipynb"], ["josé", "zoë", "李伟"]),
+        (["late/homework1_s0123.ipynb"], ["s0123"]),
+        (["s0123/work.ipynb"], ["s0123"]),
+        (["s0123/homework1.ipynb"], ["s0123"]),
+        (["First Last_987_assignsubmission_file/homework1_me.ipynb"], ["first_last"]),
+    ],
+)
+def test_the_zip_file_of_a_folder(homework, tmp_path, entry, names, students):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for name in names:
+            archive.writestr(entry(name), homework.release.read_bytes())
+            archive.writestr(entry(f"__MACOSX/{name.replace('/', '/._')}"), b"\0\5")
+    collect(homework, tmp_path / "all.zip")
+    assert homework.students() == students
 
 
 def test_a_path_that_does_not_exist_is_named(homework, tmp_path):

@@ -275,3 +275,48 @@ def test_hand_marks_survive_a_new_build_and_a_second_marking(week, table, tmp_pa
     succeed(tmp_path, "feedback", "HOMEWORK=1")
     assert "15.5 / 20" in (again.course / "feedback/zoë_right/homework1/homework1.html").read_text()
     assert [second["crash"][question] for question in QUESTIONS] == ["3", "4", "0", "3", ""]
+
+
+@pytest.fixture
+def one_student(week, tmp_path):
+    """A copy of the marked course, in which only Zoë has handed in."""
+    homework = Homework(tmp_path / "_homework", week.name)
+    shutil.copytree(week.course, homework.course)
+    for student in set(homework.students()) - {"zoë_right"}:
+        shutil.rmtree(homework.submitted(student).parent)
+    return homework
+
+
+def test_a_changed_answer_has_no_total_until_it_is_marked_again(one_student, tmp_path):
+    def marks(*arguments):
+        succeed(tmp_path, "marks", "HOMEWORK=1", *arguments)
+        row = read_table(one_student)["zoë_right"]
+        return row["status"], row["question-5"], row["total"]
+
+    late = nbformat.read(one_student.submitted("zoë_right"), 4)
+    cell(late, "question-5").source = "I have changed my mind."
+    (tmp_path / "late").mkdir()
+    nbformat.write(late, tmp_path / "late/zoë right.ipynb")
+    with formgrader(tmp_path) as request:
+        listed = json.loads(request("formgrader/api/submitted_notebooks/homework1/homework1"))
+        (submission,) = [entry["id"] for entry in listed if entry["student"] == "zoë_right"]
+        grades = json.loads(request(f"formgrader/api/grades?submission_id={submission}"))
+        (written,) = [grade["id"] for grade in grades if grade["needs_manual_grade"]]
+        request(f"formgrader/api/grade/{written}", "PUT", manual_score=4)
+        assert marks("FROM=late") == marks() == ("changed answer to mark", "4", "")
+        request(f"formgrader/api/grade/{written}", "PUT", manual_score=4)  # as Resolve does
+    assert marks() == ("marked", "4", "19")
+
+
+def test_a_table_that_was_saved_in_a_spreadsheet_is_kept(one_student, tmp_path):
+    edited = "student;question-5\r\nzoë_right;4,5\r\n".encode("cp1252")
+    one_student.table.write_bytes(edited)
+    assert "homework1_edited_1.csv" in succeed(tmp_path, "marks", "HOMEWORK=1")
+    assert "edited" not in succeed(tmp_path, "marks", "HOMEWORK=1")
+    assert one_student.table.with_stem("homework1_edited_1").read_bytes() == edited
+    assert read_table(one_student)["zoë_right"]["question-1"] == "3"
+
+
+def test_a_class_list_in_another_encoding_is_not_misread(one_student, tmp_path):
+    (one_student.course / "class.txt").write_text("Zoë Right", "cp1252")
+    assert "class.txt with the encoding UTF-8" in make(tmp_path, "marks", "HOMEWORK=1").stderr

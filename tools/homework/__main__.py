@@ -12,7 +12,9 @@ from tools.homework.mark import mark
 
 
 def marks(course: Path, number: str, folder: str) -> None:
-    from tools.homework.table import write_table  # nbgrader takes seconds to import
+    # nbgrader takes seconds to import.
+    from tools.homework.hand_marks import remember_hand_marks
+    from tools.homework.table import write_table
 
     if not (course / "gradebook.db").exists():
         raise HomeworkError(f"There is no course in {course}. Run make homework SEED=... first.")
@@ -20,6 +22,7 @@ def marks(course: Path, number: str, folder: str) -> None:
     if not homework.source.exists():
         numbers = sorted(path.name.removeprefix("homework") for path in course.glob("source/*"))
         raise HomeworkError(f"Give the homework's number: HOMEWORK={' or '.join(numbers)}.")
+    remember_hand_marks(homework)
     if folder:
         collect(homework, Path(folder).expanduser())
     if not homework.students():

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 
 from tools.homework.folders import Homework, HomeworkError
-from tools.homework.owners import copy_number, files_by_student
+from tools.homework.owners import PLATFORMS, copy_number, files_by_student, owner
 from tools.homework.record import Record
 from tools.homework.unpack import unpack
 
@@ -61,6 +61,39 @@ def wrapper_in(folder: Path, homework: Homework) -> Path | None:
     return inner if len(named) > 1 else None
 
 
+def wrapper_of_one(folder: Path, homework: Homework) -> Path | None:
+    """The only folder inside this one, if it is `late` in `late/homework1_name.ipynb`."""
+    files = files_by_student(folder)
+    notebooks = [
+        path.relative_to(folder)
+        for paths in files.values()
+        for path in paths
+        if fits(path, homework)
+    ]
+    if len(files) != 1 or len(notebooks) != 1 or len(notebooks[0].parts) != 2:
+        return None
+    notebook = notebooks[0]
+    is_from_a_platform = any(platform.match(notebook.parts[0].lower()) for platform in PLATFORMS)
+    is_a_student = is_from_a_platform or homework.records(owner(notebook)[0]).parent.exists()
+    has_a_name = not owner(Path(notebook.name))[0].startswith("unnamed")
+    if is_a_student or not (has_a_name and notebook.name.lower().startswith(homework.name)):
+        return None
+    return folder / notebook.parent
+
+
+def among_namesakes(homework: Homework, student: str, path: Path) -> str:
+    """A late file goes to the student with its platform number, and never to a namesake."""
+    name, number = owner(path)
+    if not number:
+        return student
+    earlier_number = Record.load(homework, name).platform_number
+    if earlier_number == number:
+        return name
+    if earlier_number or f"{name}_{number}" in homework.students():
+        return f"{name}_{number}"
+    return student
+
+
 def collect(homework: Homework, handed_in: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "handed in"
@@ -73,14 +106,19 @@ def collect(homework: Homework, handed_in: Path) -> None:
                 "not be marked."
             )
         # The zip file of a folder has that folder around everybody's work.
-        files = files_by_student(wrapper or folder)
+        if not handed_in.is_dir():
+            folder = wrapper or wrapper_of_one(folder, homework) or folder
+        files = files_by_student(folder)
         if not any(fits(path, homework) for paths in files.values() for path in paths):
             raise HomeworkError(
                 f"No file in {handed_in} is {homework.name}, so nothing was collected."
             )
-        for student, paths in files.items():
-            take(homework, student, max(paths, key=lambda path: preference(path, homework)))
+        for name, paths in files.items():
+            chosen = max(paths, key=lambda path: preference(path, homework))
+            student = among_namesakes(homework, name, chosen.relative_to(folder))
+            take(homework, student, chosen)
             record = Record.load(homework, student)
+            record.platform_number = owner(chosen.relative_to(folder))[1] or record.platform_number
             names = {*record.other_files, *(path.name for path in paths)}
             record.other_files = sorted(names - {record.file})
             record.save(homework, student)
@@ -101,7 +139,12 @@ def take(homework: Homework, student: str, path: Path) -> None:
     submitted.write_bytes(path.read_bytes().removeprefix(codecs.BOM_UTF8))  # nbgrader rejects it
     earlier = Record.load(homework, student)
     others = [name for name in [*earlier.other_files, earlier.file] if name]
-    Record(file=path.name, other_files=others).save(homework, student)
+    Record(
+        file=path.name,
+        other_files=others,
+        platform_number=earlier.platform_number,
+        hand_marked=earlier.hand_marked,
+    ).save(homework, student)
 
 
 def kept_copy(homework: Homework, student: str, path: Path) -> Path:

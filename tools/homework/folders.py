@@ -30,6 +30,11 @@ class Homework:
     def table(self) -> Path:
         return self.course / "marks" / f"{self.name}.csv"
 
+    @property
+    def table_as_written(self) -> Path:
+        """A hidden copy, which shows whether somebody has changed the table."""
+        return self.table.with_name(f".{self.table.name}")
+
     def submitted(self, student: str) -> Path:
         return self._notebook("submitted", student)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 MOODLE = re.compile(r"(?P<student>.+)_(?P<number>\d+)_assignsubmission_")
 BLACKBOARD = re.compile(r".+_(?P<student>[^_]+)_attempt_\d{4}-")
 CANVAS = re.compile(r"(?P<student>[^_]+)_(late_)?(?P<number>\d{3,})_\d{3,}_")
+PLATFORMS = (MOODLE, BLACKBOARD, CANVAS)
 
 COPY_NUMBER = re.compile(r"\((\d{1,2})\)|[ -]copy ?(\d+)")
 NOT_PART_OF_A_NAME = re.compile(
@@ -25,7 +26,7 @@ def owner(path: Path) -> tuple[str, str]:
     """The student whom a file's folder or its own name gives, and a platform's number for them."""
     name = path.parts[0].removesuffix(".zip") if len(path.parts) > 1 else path.stem
     name = name.lower().removesuffix(".ipynb")
-    for platform in (MOODLE, BLACKBOARD, CANVAS):
+    for platform in PLATFORMS:
         match = platform.match(name)
         if match and (student := student_id(NOT_PART_OF_A_NAME.sub(" ", match["student"]))):
             return student, match.groupdict().get("number", "")

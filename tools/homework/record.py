@@ -14,6 +14,9 @@ class Record:
     status: str = ""
     notes: list[str] = field(default_factory=list)
     marked_inputs: str = ""  # a checksum of all that the last successful marking depended on
+    platform_number: str = ""  # the course platform's number for the student, in this homework
+    # For each question with points given by hand, a checksum of the answer that they were for.
+    hand_marked: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def load(cls, homework: Homework, student: str) -> Self:

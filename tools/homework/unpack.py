@@ -1,5 +1,6 @@
 """Makes a working copy of the handed-in files, in which every zip file has become a folder."""
 
+import contextlib
 import os
 import shutil
 import time
@@ -26,11 +27,19 @@ def unpack(handed_in: Path, target: Path) -> None:
                 folder.rename(archive.with_suffix(".zip"))
 
 
+def real_name(member: zipfile.ZipInfo) -> str:
+    """A Mac writes names in UTF-8 without saying so, and Python then reads them as cp437."""
+    with contextlib.suppress(UnicodeError):
+        return member.filename.encode("cp437").decode("utf-8")
+    return member.filename
+
+
 def extract(archive: Path, folder: Path) -> bool:
     """Whether any file came out. Files keep their dates, which say which one is the newest."""
     try:
         with zipfile.ZipFile(archive) as opened:
             for member in opened.infolist():
+                member.filename = real_name(member)
                 date = time.mktime((*member.date_time, 0, 0, -1))
                 os.utime(opened.extract(member, folder), (date, date))
     except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error):
