@@ -32,7 +32,9 @@ def test_each_explorer_has_stops_that_all_differ(number):
 @pytest.mark.parametrize("number", LESSONS)
 def test_each_preset_that_the_lesson_or_the_guide_names_is_a_stop(number):
     lesson, guide = LESSONS[number], lectures.GUIDE.read_text("utf-8")
-    texts = [cell.source for cell in lesson.cells if cell.cell_type == "markdown"]
+    # A position that only a solution names would give that solution away.
+    public = [cell for cell in lesson.cells if "solution" not in cell.metadata.get("tags", [])]
+    texts = [cell.source for cell in public if cell.cell_type == "markdown"]
     texts += [cell.metadata.get("say", "") for cell in lesson.cells]
     rows = lectures.rows_with("Move", guide)
     texts += [row["Move"] for row in rows if row["Explorer"].startswith(number)]

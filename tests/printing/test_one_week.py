@@ -87,7 +87,7 @@ def test_every_stored_picture_has_become_a_vector_file(folder):
         stored = [it for it in outputs if "image/png" in it.get("data", {})]
         own = [it for it in stored if "answer" not in decks.origin(it)]
         stops = sum(len(cell.metadata.get("stops", [])) for cell in cells)
-        suffixes = [file.suffix for file in (folder / "figures" / path.stem).iterdir()]
+        suffixes = [file.suffix for file in (folder / "figures" / path.stem).glob("[0-9]*")]
         assert set(suffixes) == {".pdf", ".svg"}
         assert suffixes.count(".pdf") == suffixes.count(".svg") >= len(own) + stops
 

@@ -12,7 +12,7 @@ from pypdf import PdfReader
 
 from tools.lectures import Lecture, Part
 from tools.printing import documents, figures
-from tools.printing.build import about_added_cells, about_skipping
+from tools.printing.build import about_added_cells, about_skipping, write_figures
 from tools.printing.lessons import as_stored, run_for_print
 from tools.printing.printer import print_document
 from tta_lib.course import files
@@ -113,7 +113,7 @@ def test_a_pyplot_figure_becomes_a_vector_and_an_image_stays_an_image(tmp_path, 
         "plt.plot([1, 2])\nplt.show()\ndisplay(Image.new('RGB', (9, 9)))"
     )
     lesson = run_for_print(saved(tmp_path, new_code_cell(code)))
-    assert [path.suffix for path, _ in figures.files_of(lesson)] == [".pdf", ".svg", ".png"]
+    assert [name[-4:] for name, _ in figures.files_of(lesson)] == [".pdf", ".svg", ".png"]
 
 
 def test_a_skipped_lesson_keeps_its_stored_pictures_and_says_why(tmp_path, monkeypatch):
@@ -124,6 +124,16 @@ def test_a_skipped_lesson_keeps_its_stored_pictures_and_says_why(tmp_path, monke
     lesson = run_for_print(path)
     assert lesson.notebook.cells[1].outputs[0].text == "stored"
     assert about_skipping(lesson)[0].endswith("PNG pictures are used. It says: No torch.")
+
+
+def test_a_renamed_figure_leaves_no_old_file_and_the_lecturers_own_stays(tmp_path):
+    own = tmp_path / "20_mine" / "01_own.png"
+    own.parent.mkdir()
+    own.write_bytes(b"mine")
+    for title in ("Before", "After"):
+        picture = new_output("display_data", {"image/png": "AAAA", "text/plain": title})
+        write_figures([as_stored(saved(tmp_path, new_code_cell(outputs=[picture])))], tmp_path)
+    assert sorted(path.name for path in own.parent.glob("*.png")) == ["01_after.png", own.name]
 
 
 def test_only_sheets_and_the_project_go_to_the_students(tmp_path):

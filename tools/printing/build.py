@@ -27,9 +27,15 @@ def write(path: Path, data: bytes) -> None:
 
 
 def write_figures(lessons: list[Lesson], folder: Path) -> None:
+    """A figure's name changes with the lesson, so the files of the run before are removed."""
     for lesson in lessons:
-        for path, data in figures.files_of(lesson):
-            write(folder / path, data)
+        wanted, record = dict(figures.files_of(lesson)), folder / lesson.name / ".written"
+        earlier = record.read_text("utf-8").splitlines() if record.exists() else []
+        for name in set(earlier) - set(wanted):
+            record.with_name(name).unlink(missing_ok=True)
+        write(record, "\n".join(wanted).encode())
+        for name, data in wanted.items():
+            write(record.with_name(name), data)
     write(folder / "credits.md", (files.lessons_directory() / "credits.md").read_bytes())
 
 

@@ -91,6 +91,7 @@ class Scene(NamedTuple):
     lesson: Lesson | None
     cues: list[Cue]
     exercise: list[Markup]
+    start: int
     end: int
 
 
@@ -98,6 +99,7 @@ def script(lecture: Lecture, lessons: Mapping[str, Lesson]) -> Document:
     scenes, clock = [], 0
     for part in lecture.parts:
         lesson, cues = lessons[part.lesson.stem] if part.lesson else None, []
+        start = clock
         if lesson:
             slides = decks.slides_of(lesson.notebook)
             minutes = decks.minutes_of(slides)
@@ -106,7 +108,7 @@ def script(lecture: Lecture, lessons: Mapping[str, Lesson]) -> Document:
                 clock += minutes[slide.number]
         else:
             clock = max([clock, *numbers_in(part.minutes)])
-        scenes.append(Scene(part, lesson, cues, _exercise(part.activity, lessons), clock))
+        scenes.append(Scene(part, lesson, cues, _exercise(part.activity, lessons), start, clock))
     name = slug(f"lecture {lecture.title}" if lecture.title[:1].isdigit() else lecture.title)
     path = LECTURER / "scripts" / f"{name.replace('-', '_')}.pdf"
     return _document(path, "script.html", lecture.title, scenes=scenes)
@@ -128,6 +130,7 @@ def _exercise(activity: str, lessons: Mapping[str, Lesson]) -> list[Markup]:
 def page(source: Path, path: Path, folds: bool = True) -> Document:
     text = source.read_text("utf-8-sig")
     heading = re.search(r"(?m)^# (.+)", text)
+    text = re.sub(r"(?<=\d) (?=marks?\b)", "\N{NBSP}", text)
     body = cells.markdown(text, source.parent, folds=folds)
     return _document(path, "page.html", heading[1] if heading else source.stem, body=body)
 

@@ -5,7 +5,6 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -32,20 +31,20 @@ def without_repeated_answers(notebook: NotebookNode) -> list[NotebookNode]:
     return cells
 
 
-def files_of(lesson: Lesson) -> Iterator[tuple[Path, bytes]]:
+def files_of(lesson: Lesson) -> Iterator[tuple[str, bytes]]:
     """A picture that has no vector form is written as the PNG that it is."""
     cells = without_repeated_answers(lesson.notebook)
     pictures = [
         output for cell in cells for output in cell.get("outputs", []) if is_picture(output)
     ]
     for number, picture in enumerate(pictures, 1):
-        stem = Path(lesson.name, f"{number:02}_{_name(picture)}")
+        stem = f"{number:02}_{_name(picture)}"
         if PDF in picture.data:
-            yield Path(f"{stem}.pdf"), base64.b64decode(picture.data[PDF])
+            yield f"{stem}.pdf", base64.b64decode(picture.data[PDF])
         if SVG in picture.data:
-            yield Path(f"{stem}.svg"), picture.data[SVG].encode()
+            yield f"{stem}.svg", picture.data[SVG].encode()
         else:
-            yield Path(f"{stem}.png"), base64.b64decode(picture.data[PNG])
+            yield f"{stem}.png", base64.b64decode(picture.data[PNG])
 
 
 def _name(picture: NotebookNode) -> str:

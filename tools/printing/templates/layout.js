@@ -97,6 +97,7 @@ async function layOut() {
   await MathJax.startup.promise;
   await MathJax.typesetPromise(all(".math"));
   document.body.getBoundingClientRect(); // fonts start to load only when a layout needs them
+  await document.fonts.load('8pt "DejaVu Sans"'); // for the margins, which are laid out too late
   await document.fonts.ready;
   keepShortBoxesWhole();
   return [
