@@ -102,7 +102,7 @@ def test_a_figure_is_named_after_what_it_shows_and_keeps_its_text(folder, pages_
 
 def test_an_explorer_on_a_slide_is_no_bitmap(folder):
     pages = PdfReader(folder / "lecturer/slides/02_upper_bound_with_answers.pdf").pages
-    stops = [page for page in pages if "bias b =" in page.extract_text()]
+    stops = [page for page in pages if "bias b" in page.extract_text()]
     assert stops and not any(page.images for page in stops)
 
 

@@ -63,7 +63,10 @@ def test_no_sentence_of_a_solution_is_in_the_paper_for_students(pair, printed):
     ]
     (questions, problems), (solutions, more_problems) = map(printed, pair)
     assert problems + more_problems == []
-    assert [page.split()[-1] for page in questions] == [str(n + 1) for n in range(len(questions))]
+    title = text.splitlines()[0].removeprefix("# ")
+    for number, page in enumerate(questions, 1):
+        assert page.startswith(f"{title} {number} ")
+    assert all(page.startswith("With solutions") for page in solutions)
     assert [it for it in private if it in letters("".join(questions))] == []
     # A few sentences are interrupted by the end of a page.
     assert sum(it in letters("".join(solutions)) for it in private) > 0.9 * len(private) > 5

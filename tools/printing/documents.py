@@ -127,11 +127,13 @@ def _exercise(activity: str, lessons: Mapping[str, Lesson]) -> list[Markup]:
     return []
 
 
-def page(source: Path, path: Path, folds: bool = True) -> Document:
+def page(source: Path, path: Path, solutions: bool = False) -> Document:
     text = source.read_text("utf-8-sig")
+    if solutions:  # in the title, which is at the top of every page
+        text = re.sub(r"(?m)^# ", "# With solutions · ", text, count=1)
     heading = re.search(r"(?m)^# (.+)", text)
     text = re.sub(r"(?<=\d) (?=marks?\b)", "\N{NBSP}", text)
-    body = cells.markdown(text, source.parent, folds=folds)
+    body = cells.markdown(text, source.parent, folds=solutions)
     return _document(path, "page.html", heading[1] if heading else source.stem, body=body)
 
 
@@ -142,11 +144,11 @@ def papers(assessment: Path) -> Iterator[Document]:
     for source in public + others:
         if source.is_file() and source.name != "README.md":
             folder = STUDENTS if source in public else LECTURER
-            questions = page(source, folder / f"{source.stem}.pdf", folds=False)
+            questions = page(source, folder / f"{source.stem}.pdf")
             if "fold-title" in questions.html:
                 raise ValueError(
                     f"{source} has a <summary> that is not inside <details>, so students would "
                     "see the solution below it. Check how that fold begins."
                 )
             yield questions
-            yield page(source, LECTURER / f"{source.stem}_with_solutions.pdf")
+            yield page(source, LECTURER / f"{source.stem}_with_solutions.pdf", solutions=True)
