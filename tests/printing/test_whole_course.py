@@ -52,7 +52,7 @@ def test_each_slide_fits_on_one_page(lesson, printed):
 
 
 @pytest.mark.parametrize(
-    "pair", zip(PAPERS[::2], PAPERS[1::2], strict=True), ids=lambda it: it[0].path.stem
+    "pair", list(zip(PAPERS[::2], PAPERS[1::2], strict=True)), ids=lambda it: it[0].path.stem
 )
 def test_no_sentence_of_a_solution_is_in_the_paper_for_students(pair, printed):
     (source,) = (ROOT / "assessment").rglob(f"{pair[0].path.stem}.md")
