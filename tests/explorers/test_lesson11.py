@@ -66,6 +66,6 @@ def test_the_picture_names_its_network(clear_notes, network):
     assert network in clear_notes(lesson11.networks, m=8, network=network)
 
 
-@pytest.mark.parametrize("noise", pretrained.NOISES[1:])
+@pytest.mark.parametrize("noise", pretrained.NOISES)
 def test_the_picture_names_its_noise(clear_notes, noise):
     assert f"noise {noise}" in clear_notes(lesson11.noise, m=8, noise=noise)

@@ -83,8 +83,8 @@ def _first_views(network: str, noise: int) -> Array:
     return np.array([penalties, ambiguities, *fair])
 
 
-def _adding_views(m: int, network: str = "ResNet-18", noise: int = 0) -> Numbers:
-    rows = _first_views(network, noise)[:, :m]
+def _adding_views(m: int, network: str = "ResNet-18", noise: int | None = None) -> Numbers:
+    rows = _first_views(network, noise or 0)[:, :m]
     penalty, ambiguity, tempered, tempered_margin, accuracy, margin = rows
     spread, saved = rounded_parts([ambiguity[-1], -penalty[-1]], 4)
     subtracted = f"({-saved:.4f})" if saved > 0 else f"{-saved:z.4f}"
@@ -97,7 +97,7 @@ def _adding_views(m: int, network: str = "ResNet-18", noise: int = 0) -> Numbers
         tempered_margin=tempered_margin,
         accuracy=accuracy,
         margin=margin,
-        source_note=f"noise {noise}" if noise else network,
+        source_note=network if noise is None else f"noise {noise}",
         tempered_note=f"{tempered[-1]:+z.3f} ± {tempered_margin[-1]:.3f}".replace("-", "−"),
         accuracy_note=f"{accuracy[-1]:+z.1f} ± {margin[-1]:.1f} points".replace("-", "−"),
         readout=f"last view: {VIEWS[m - 1]};  {raw.replace('-', '−')}",
