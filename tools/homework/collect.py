@@ -42,14 +42,15 @@ def preference(path: Path, homework: Homework) -> tuple[bool, int, float]:
     return fits(path, homework), copy_number(path), path.stat().st_mtime
 
 
+def homeworks_in(folder: Path, homework: Homework) -> list[Path]:
+    """The notebooks that are this homework, relative to the folder."""
+    paths = [path for paths in files_by_student(folder).values() for path in paths]
+    return [path.relative_to(folder) for path in paths if fits(path, homework)]
+
+
 def wrapper_in(folder: Path, homework: Homework) -> Path | None:
     """The only folder inside this one, if that seems to hold the work of several students."""
-    tops = {
-        path.relative_to(folder).parts[0]
-        for paths in files_by_student(folder).values()
-        for path in paths
-        if fits(path, homework)
-    }
+    tops = {path.parts[0] for path in homeworks_in(folder, homework)}
     if len(tops) != 1:
         return None
     inner = folder / tops.pop()
@@ -63,14 +64,8 @@ def wrapper_in(folder: Path, homework: Homework) -> Path | None:
 
 def wrapper_of_one(folder: Path, homework: Homework) -> Path | None:
     """The only folder inside this one, if it is `late` in `late/homework1_name.ipynb`."""
-    files = files_by_student(folder)
-    notebooks = [
-        path.relative_to(folder)
-        for paths in files.values()
-        for path in paths
-        if fits(path, homework)
-    ]
-    if len(files) != 1 or len(notebooks) != 1 or len(notebooks[0].parts) != 2:
+    notebooks = homeworks_in(folder, homework)
+    if len(files_by_student(folder)) != 1 or len(notebooks) != 1 or len(notebooks[0].parts) != 2:
         return None
     notebook = notebooks[0]
     is_from_a_platform = any(platform.match(notebook.parts[0].lower()) for platform in PLATFORMS)
@@ -108,12 +103,11 @@ def collect(homework: Homework, handed_in: Path) -> None:
         # The zip file of a folder has that folder around everybody's work.
         if not handed_in.is_dir():
             folder = wrapper or wrapper_of_one(folder, homework) or folder
-        files = files_by_student(folder)
-        if not any(fits(path, homework) for paths in files.values() for path in paths):
+        if not homeworks_in(folder, homework):
             raise HomeworkError(
                 f"No file in {handed_in} is {homework.name}, so nothing was collected."
             )
-        for name, paths in files.items():
+        for name, paths in files_by_student(folder).items():
             chosen = max(paths, key=lambda path: preference(path, homework))
             student = among_namesakes(homework, name, chosen.relative_to(folder))
             take(homework, student, chosen)
