@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 
 from tests.browser.probes import ROLES, bad_formulas
 from tools.browser import PATIENCE
+from tools.decks import slide_type
 from tta_lib.course import files
 from tta_lib.explorers.catalogue import all_explorers
 
@@ -184,7 +185,11 @@ def test_a_page_offers_its_notebook_and_asks_for_no_kernel(name):
     text = html.unescape((SITE / name).read_text("utf-8"))
     offered = set(re.findall(r'<a (?=[^>]*download)[^>]*href="([^"]+)"', text))
     assert offered == {LESSONS[name].name}
-    assert (SITE / "notebooks" / offered.pop()).read_bytes() == LESSONS[name].read_bytes()
+    lesson = nbformat.read(LESSONS[name], as_version=4)
+    lesson.cells = [cell for cell in lesson.cells if slide_type(cell) != "notes"]
+    speakers_words = [cell.metadata.pop("say") for cell in lesson.cells if "say" in cell.metadata]
+    assert speakers_words
+    assert nbformat.read(SITE / "notebooks" / offered.pop(), as_version=4) == lesson
     assert not re.search("find_spec|Replace each|New draws|Save figure|Run All", text)
 
 

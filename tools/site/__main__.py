@@ -38,7 +38,7 @@ def draw_all(jobs: list[Job]) -> int:
 
 def write_pages(source: Path, site: Path) -> list[Job]:
     """Return the explorers that the pages show."""
-    lessons = {path.stem: nbformat.read(path, as_version=4) for path in files.lessons()}
+    lessons = {path.stem: cells.published(path) for path in files.lessons()}
     results.add_index_entries(lessons, (ROOT / "docs/paper.md").read_text("utf-8"))
     address = urls.current(ROOT)
     for name, notebook in lessons.items():
@@ -56,7 +56,7 @@ def write_pages(source: Path, site: Path) -> list[Job]:
     (site / "_static/explorer.js").write_text(script, "utf-8")
     (site / "_static/explorer.css").write_text(table.STYLE, "utf-8")
     for path in files.lessons():  # each page offers its notebook
-        shutil.copyfile(path, site / "notebooks" / path.name)
+        nbformat.write(cells.published(path), site / "notebooks" / path.name)
     (site / ".nojekyll").touch()  # or GitHub Pages leaves out _static
     return jobs
 
@@ -72,6 +72,9 @@ def main() -> None:
             sys.exit(f"The site would take {size / 1e6:.0f} MB: lower FRAME_BYTES in {__file__}.")
         shutil.rmtree(target, ignore_errors=True)
         site.rename(target)
+    for path in files.lessons():
+        for remark in cells.about_added_cells(path):
+            print(remark)
     seconds = time.perf_counter() - start
     print(f"Open {target / 'index.html'} ({frames:,} frames, {size / 1e6:.0f} MB, {seconds:.0f} s)")
 

@@ -1,16 +1,32 @@
-"""Make a lesson's cells true on a page that has no kernel."""
+"""Choose a lesson's cells for the site, and make them true on a page that has no kernel."""
 
 import html
+from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
 from tools.address.urls import Address
+from tta_lib.course import editions
 
 RUN_ELSEWHERE = (
     "*This page cannot run code or check an answer. For that, and for the steps that need a "
     "running notebook, {ways}.*"
 )
+
+
+def published(lesson: Path) -> NotebookNode:
+    """The lesson without what the lecturer wrote only for themselves."""
+    notebook = nbformat.read(lesson, as_version=4)
+    editions.remove_speakers_notes(notebook)
+    return notebook
+
+
+def about_added_cells(lesson: Path) -> list[str]:
+    added = editions.added_cells(published(lesson))
+    return [
+        f"{lesson.name} has a cell that you added, which is on the site: {it!r}" for it in added
+    ]
 
 
 def adapt(notebook: NotebookNode, lesson: str, address: Address) -> None:

@@ -58,16 +58,23 @@ def is_handout(notebook: Notebook) -> bool:
     return marked or (bool(_tagged(notebook, "exercise")) and not has_solutions(notebook))
 
 
+def remove_speakers_notes(notebook: Notebook) -> None:
+    """Remove the cells whose slide type is Notes, and the speaker's words for each slide."""
+    notebook["cells"] = [cell for cell in notebook["cells"] if not _is_speakers_note(cell)]
+    for cell in notebook["cells"]:
+        cell["metadata"].pop("say", None)
+
+
 def handout(lesson: Path) -> bytes:
     """The lesson without solutions or speaker's notes, and with its exercises blank again."""
     notebook = read(lesson)
     if notebook is None:
         raise ValueError(f"{lesson} is not a notebook.")
-    private = [*_tagged(notebook, "solution"), *filter(_is_speakers_note, notebook["cells"])]
-    notebook["cells"] = [cell for cell in notebook["cells"] if cell not in private]
+    remove_speakers_notes(notebook)
+    solutions = _tagged(notebook, "solution")
+    notebook["cells"] = [cell for cell in notebook["cells"] if cell not in solutions]
     answered = []
     for cell in notebook["cells"]:
-        cell["metadata"].pop("say", None)  # the speaker's words for a slide
         if blank := cell["metadata"].get("blank"):
             cell["source"] = blank.splitlines(keepends=True)
             text = cell["metadata"].get("blank_output", "").splitlines(keepends=True)
